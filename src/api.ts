@@ -1,0 +1,136 @@
+// The types of the library entry. The server and the commands see the engine only through them.
+import type { Clock } from './clock.ts';
+import type { SourceStatus } from './connectors/source.ts';
+import type { Batch, Receipt } from './formats/batch.ts';
+import type { Logger } from './log.ts';
+import type { Diagnostic } from './project/diagnostic.ts';
+import type { Column } from './sql/database.ts';
+
+export interface OpenOptions {
+  /** The data directory; `.freshet` in the project folder by default. */
+  data?: string;
+  env?: Record<string, string | undefined>;
+  clock?: Clock;
+  log?: Logger;
+}
+
+export interface ReadOptions {
+  /** A query's parameters, as text. */
+  parameters?: Record<string, string>;
+  /** Column names, each with a leading `-` for descending order. `_id` is the order of arrival. */
+  order?: string[];
+  limit?: number;
+  /** The `next` of the page before. */
+  after?: string;
+}
+
+export interface Result<Row = Record<string, unknown>> {
+  columns: Column[];
+  /** The rows as a JSON array, encoded as over HTTP. */
+  json: string;
+  /** `json`, parsed on each use. */
+  readonly rows: Row[];
+  next?: string;
+}
+
+/** `json` is the event's data. After an `error`, a new `snapshot` follows if the fault heals. */
+export interface LiveEvent {
+  event: 'snapshot' | 'change' | 'error';
+  json: string;
+}
+
+/** While the promise that a listener returns is pending, later changes merge or become a new snapshot. */
+export type Listener = (event: LiveEvent) => void | Promise<void>;
+
+export interface RelationInfo {
+  name: string;
+  kind: 'stream' | 'table' | 'view' | 'query';
+  columns: Column[];
+  /** `['_id']` for a hidden row id, which subscriptions add to each row; empty for a view of one row. */
+  key: string[];
+  appendOnly: boolean;
+  /** The column that places a row in time: a window's start, or the event time. */
+  time?: string;
+  parameters?: { name: string; type: string; required: boolean }[];
+  /** The format that a stream or table declares. */
+  format?: Batch['format'];
+  /** Rows that a stream or table has accepted and rejected. */
+  counts?: { accepted: number; rejected: number };
+  watermark?: string;
+  source?: SourceStatus;
+  error?: string;
+}
+
+export interface ProjectInfo {
+  name: string;
+  timeZone: string;
+  /** Grows with each edit that is applied. */
+  revision: number;
+  relations: RelationInfo[];
+  sinks: { name: string; from: string; connector: string; error?: string }[];
+  /** The mistakes of an edit that was not applied, as they are printed. */
+  mistakes?: string;
+}
+
+export interface Progress {
+  rows: number;
+  rejected: number;
+  bytesRead: number;
+  bytesTotal: number;
+}
+
+export interface ViewExplanation {
+  name: string;
+  key: string[];
+  /** One line for each stage: how it is maintained, and what a change dirties. */
+  stages: string[];
+  /** What bounds its state. */
+  state: string;
+}
+
+export interface Checked {
+  diagnostics: Diagnostic[];
+  views: ViewExplanation[];
+}
+
+export interface Verdict {
+  view: string;
+  rows: number;
+  /** Rows that the batch has and the view lacks, and the reverse. */
+  missing: number;
+  extra: number;
+  error?: string;
+}
+
+export interface Erasure {
+  rows: number;
+  rejects: number;
+  /** What may still reflect the rows, such as frozen windows. */
+  unrepaired: string[];
+}
+
+/** An open project. Every method throws a `FreshetError`. */
+export interface Freshet {
+  describe(): ProjectInfo;
+  /** Resolves once the rows are on disk and every later read shows them. */
+  push(name: string, rows: readonly object[] | Batch): Promise<Receipt>;
+  /** Reads a stream, table, view or query. */
+  read(name: string, options?: ReadOptions): Promise<Result>;
+  /** Runs one read-only SELECT over the project's relations. */
+  query(sql: string): Promise<Result>;
+  /** Resolves, after the first snapshot, to a function that ends the subscription. */
+  subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void>;
+  /** Runs the sources and sinks, and applies edits, until `close`. Resolves once every source's port listens. */
+  start(): Promise<void>;
+  /** Reads the sources to their end, and brings every view and sink up to date, open windows too. */
+  runOnce(onProgress?: (progress: Progress) => void): Promise<Progress>;
+  /** Does all the work that is due at the clock's time: watermarks, retention, subscriptions and sinks. */
+  settle(): Promise<void>;
+  /** Reads the project's files again and applies them, unless they have mistakes. */
+  reload(): Promise<Diagnostic[]>;
+  verify(): Promise<Verdict[]>;
+  rebuild(): Promise<void>;
+  delete(name: string, where: string): Promise<Erasure>;
+  retry(name: string): Promise<Receipt>;
+  close(): Promise<void>;
+}

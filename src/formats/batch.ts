@@ -1,0 +1,24 @@
+import type { Format } from './options.ts';
+
+/** Whole records in one format. All but `bytes` is plain JSON, since the log stores it. */
+export interface Batch {
+  bytes: Uint8Array;
+  format: Format;
+  /** Where the bytes came from, such as a file's name. A reject adds its line. */
+  origin: string;
+  /** What the framer learnt from earlier bytes of the same file. Without it, the batch is a whole document. */
+  framing?: unknown;
+}
+
+export interface RowError {
+  reason: string;
+  origin: string;
+}
+
+/** What became of a batch. */
+export interface Receipt {
+  accepted: number;
+  rejected: number;
+  /** The first few rejects. */
+  errors: RowError[];
+}
