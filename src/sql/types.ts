@@ -1,0 +1,51 @@
+export type DataType =
+  | { kind: 'scalar'; name: string }
+  | { kind: 'list'; element: DataType }
+  | { kind: 'map'; key: DataType; value: DataType }
+  | { kind: 'struct'; fields: { name: string; type: DataType }[] };
+
+/** Takes apart a type's name as DuckDB prints it. */
+export function parseType(text: string): DataType {
+  const list = /^(.*)\[\d*\]$/s.exec(text);
+  if (list) return { kind: 'list', element: parseType(list[1] as string) };
+  const [, container, inner = ''] = /^(STRUCT|MAP)\((.*)\)$/s.exec(text) ?? [];
+  const parts = splitAtCommas(inner);
+  if (container === 'MAP') {
+    return { kind: 'map', key: parseType(parts[0] as string), value: parseType(parts[1] as string) };
+  }
+  const fields = parts.map((part) => /^(?:"((?:[^"]|"")*)"|(\w+)) (.+)$/s.exec(part));
+  if (container !== 'STRUCT' || fields.includes(null)) return { kind: 'scalar', name: text };
+  return {
+    kind: 'struct',
+    fields: fields.map((field) => ({
+      name: field?.[2] ?? (field?.[1] as string).replaceAll('""', '"'),
+      type: parseType(field?.[3] as string),
+    })),
+  };
+}
+
+/** The scalar types anywhere inside a type. */
+export function scalarsOf(type: DataType): string[] {
+  switch (type.kind) {
+    case 'scalar':
+      return [type.name];
+    case 'list':
+      return scalarsOf(type.element);
+    case 'map':
+      return [...scalarsOf(type.key), ...scalarsOf(type.value)];
+    case 'struct':
+      return type.fields.flatMap((field) => scalarsOf(field.type));
+  }
+}
+
+function splitAtCommas(text: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const token of text.match(/"[^"]*"|'[^']*'|./gs) ?? []) {
+    if (token === '(') depth++;
+    if (token === ')') depth--;
+    if (token === ',' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts.map((part) => part.trim());
+}
