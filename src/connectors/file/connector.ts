@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { FreshetError } from '../../error.ts';
+import type { SourceConnector } from '../source-connector.ts';
+
+const options = z.strictObject({
+  path: z.string().min(1).describe("A file or a glob, such as 'logs/*.jsonl'. Files that end in .gz are inflated."),
+  mirror: z
+    .union([z.boolean(), z.stringbool()])
+    .default(false)
+    .describe(
+      'Whether a table holds exactly what one file holds, so that a key that leaves the file leaves the table.',
+    ),
+});
+
+export const file: SourceConnector<typeof options> = {
+  options,
+  mirrors({ path, mirror }, kind) {
+    if (mirror && kind === 'stream') {
+      throw new FreshetError('invalid', 'A stream cannot mirror a file, since its rows never leave', {
+        hint: "Use CREATE TABLE with a PRIMARY KEY, or remove 'mirror'.",
+      });
+    }
+    if (mirror && /[*?]|\{.*,.*\}/.test(path)) {
+      throw new FreshetError('invalid', 'A table can mirror one file, not a glob', {
+        hint: "Name one file in 'path', or remove 'mirror'.",
+      });
+    }
+    return mirror;
+  },
+  open: async ({ path }, context) =>
+    context.mirror
+      ? (await import('./mirror.ts')).mirrorFile(path, context)
+      : (await import('./follow.ts')).followFiles(path, context),
+};

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { duration } from '../../duration.ts';
+import { httpHeaders, httpUrl } from '../http-options.ts';
+import type { SourceConnector } from '../source-connector.ts';
+
+export const pollOptions = z.strictObject({
+  url: httpUrl.describe('The address to ask.'),
+  every: duration.default(60_000).describe("The time between requests. The default is '60s'."),
+  timeout: duration.default(30_000).describe("How long one request may take. The default is '30s'."),
+  headers: httpHeaders.optional().describe("Headers for each request, such as 'Authorization: Bearer ${TOKEN}'."),
+});
+
+export type PollOptions = z.output<typeof pollOptions>;
+
+export const poll: SourceConnector<typeof pollOptions> = {
+  options: pollOptions,
+  mirrors: (_, kind) => kind === 'table',
+  open: async (options, context) => (await import('./url.ts')).pollUrl(options, context),
+};
