@@ -1,0 +1,9 @@
+#!/usr/bin/env node
+// Each running DuckDB query holds a thread of this pool. Node sizes it on first use, which in an ES module
+// comes before the first line runs.
+process.env.UV_THREADPOOL_SIZE ??= '32';
+
+// Node 22 and later.
+require('node:module').enableCompileCache?.();
+
+import('../dist/cli/main.js').then(({ main }) => main(process.argv));

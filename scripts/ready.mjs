@@ -1,0 +1,52 @@
+// Makes a checkout ready to run: installs its packages and builds it, skipping what is current.
+// It runs before anything is installed, so it imports only from Node. `--install` leaves out the build.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const builds = [
+  // Types are the business of `npm run typecheck`.
+  { command: 'npx tsc --noCheck', inputs: ['src', 'tsconfig.json', 'package-lock.json'], stamp: 'dist/.built' },
+  { command: 'npx vite build web --logLevel warn', inputs: ['web', 'package-lock.json'], stamp: 'dist/web/.built' },
+];
+
+function run(command) {
+  console.error(`> ${command}`);
+  // Standard output belongs to the script that comes next.
+  const { status } = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function read(file) {
+  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+}
+
+/** npm lists what it has installed in a lock file of its own. */
+function isInstalled() {
+  const wanted = JSON.parse(read('package-lock.json')).packages;
+  const installed = JSON.parse(read('node_modules/.package-lock.json') ?? '{}').packages ?? {};
+  return Object.entries(wanted).every(
+    ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version,
+  );
+}
+
+function filesUnder(path) {
+  return statSync(path).isDirectory() ? readdirSync(path).flatMap((name) => filesUnder(join(path, name))) : [path];
+}
+
+function fingerprint(inputs) {
+  const hash = createHash('sha256');
+  for (const file of inputs.flatMap(filesUnder).sort()) hash.update(`${file}\0`).update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+if (!isInstalled()) run('npm ci --include=dev --no-audit --no-fund');
+for (const { command, inputs, stamp } of process.argv.includes('--install') ? [] : builds) {
+  const current = fingerprint(inputs);
+  if (read(stamp) === current) continue;
+  run(command);
+  writeFileSync(stamp, current);
+}
