@@ -1,0 +1,84 @@
+// Each command's code is loaded when it is called, so that `--help` loads next to nothing.
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { FreshetError } from '../error.ts';
+import { printError } from './terminal.ts';
+
+export async function main(argv: string[]): Promise<void> {
+  // A reader that has had enough, such as `head`, is no failure.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
+  try {
+    await program().parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      printError(error);
+      process.exitCode = error instanceof FreshetError && error.fault === 'usage' ? 2 : 1;
+    }
+  }
+}
+
+function program(): Command {
+  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const freshet = new Command('freshet').description(description).version(version).exitOverride();
+  freshet.showHelpAfterError('(--help shows the usage)');
+
+  const command = (name: string, summary: string): Command =>
+    freshet.command(name).description(summary).option('--data <path>', 'the data directory (default: DIR/.freshet)');
+  const onFolder = (name: string, summary: string): Command =>
+    command(name, summary).argument('[dir]', 'the project folder', '.');
+  const inProject = (name: string, summary: string): Command =>
+    command(name, summary).option('--project <dir>', 'the project folder', '.');
+
+  onFolder('run', 'run the pipeline and serve it')
+    .option('--port <port>', 'the port to listen on; 0 picks a free one', parsePort, 3000)
+    .option('--host <host>', 'the loopback address to listen on', '127.0.0.1')
+    .addOption(new Option('--once', 'read the sources to their end, then exit').conflicts(['port', 'host']))
+    .action(async (directory, options) =>
+      options.once
+        ? (await import('./run-once.ts')).runOnce(directory, options)
+        : (await import('./run.ts')).run(directory, options),
+    );
+  inProject('query', 'run one read-only SELECT')
+    .argument('<sql>')
+    .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'json', 'csv']).default('table'))
+    .action(async (sql, options) => (await import('./query.ts')).query(sql, options));
+  inProject('load', 'add files to a stream or table')
+    .argument('<name>')
+    .argument('<file...>', 'a file, which may end in .gz, or - for standard input')
+    .option('--format <format>', "the files' format (default: the declared one, else by their ending)")
+    .action(async (name, files, options) => (await import('./load.ts')).load(name, files, options));
+  inProject('delete', 'erase rows, and repair the views and sinks')
+    .argument('<name>')
+    .requiredOption('--where <sql>', 'the condition that picks the rows')
+    .action(async (name, options) => (await import('./delete.ts')).erase(name, options));
+  inProject('retry', "read a stream's rejects again")
+    .argument('<name>')
+    .action(async (name, options) => (await import('./retry.ts')).retry(name, options));
+  onFolder('check', "report a project's mistakes").action(async (directory, options) =>
+    (await import('./check.ts')).check(directory, options),
+  );
+  onFolder('explain', 'show how each view is maintained').action(async (directory, options) =>
+    (await import('./explain.ts')).explain(directory, options),
+  );
+  onFolder('test', 'run tests/*.yaml on a virtual clock')
+    .option('--filter <text>', 'only the tests whose names hold this text')
+    .action(async (directory, options) => (await import('./test.ts')).test(directory, options));
+  onFolder('verify', 'compare each view with its SQL over history').action(async (directory, options) =>
+    (await import('./verify.ts')).verify(directory, options),
+  );
+  onFolder('rebuild', 'recompute each view from history').action(async (directory, options) =>
+    (await import('./rebuild.ts')).rebuild(directory, options),
+  );
+  return freshet;
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}

@@ -1,0 +1,17 @@
+import { withOwner } from '../control/owner.ts';
+import { renderCsv } from './csv.ts';
+import { type ProjectOptions, targetOf } from './target.ts';
+import { printable } from './terminal.ts';
+
+export async function query(
+  sql: string,
+  options: ProjectOptions & { format: 'table' | 'json' | 'csv' },
+): Promise<void> {
+  const { columns, json } = await withOwner(targetOf(options.project, options), (owner) => owner.query(sql));
+  let text = json;
+  if (options.format !== 'json') {
+    const render = options.format === 'csv' ? renderCsv : (await import('./table.ts')).renderTable;
+    text = render(columns, JSON.parse(json));
+  }
+  process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
+}

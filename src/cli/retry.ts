@@ -1,0 +1,7 @@
+import { withOwner } from '../control/owner.ts';
+import { printReceipt } from './receipt.ts';
+import { type ProjectOptions, targetOf } from './target.ts';
+
+export async function retry(name: string, options: ProjectOptions): Promise<void> {
+  printReceipt(name, await withOwner(targetOf(options.project, options), (owner) => owner.retry(name)));
+}

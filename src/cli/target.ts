@@ -1,0 +1,15 @@
+import { systemClock } from '../clock.ts';
+import type { Target } from '../control/owner.ts';
+import { terminalLog } from './terminal.ts';
+
+export interface DataOption {
+  data?: string;
+}
+
+export interface ProjectOptions extends DataOption {
+  project: string;
+}
+
+export function targetOf(directory: string, { data }: DataOption): Target {
+  return { directory, data, clock: systemClock, log: terminalLog() };
+}

@@ -1,0 +1,19 @@
+import type { Verdict } from '../api.ts';
+import { withOwner } from '../control/owner.ts';
+import { type DataOption, targetOf } from './target.ts';
+import { counted, grouped, print } from './terminal.ts';
+
+export async function verify(directory: string, options: DataOption): Promise<void> {
+  const verdicts = await withOwner(targetOf(directory, options), (owner) => owner.verify());
+  for (const verdict of verdicts) {
+    const fault = faultOf(verdict);
+    print(`${verdict.view}: ${fault ?? `ok, ${counted(verdict.rows, 'row')}`}`);
+    if (fault) process.exitCode = 1;
+  }
+}
+
+function faultOf({ missing, extra, error }: Verdict): string | undefined {
+  if (error) return `failed: ${error}`;
+  if (missing + extra > 0) return `differs: ${counted(missing, 'row')} missing, ${grouped(extra)} extra`;
+  return undefined;
+}
