@@ -1,0 +1,48 @@
+import type { Unit } from './names.ts';
+
+const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
+const tenths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
+const hundredths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
+const threeDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
+
+export function formatNumber(value: number, unit?: Unit): string {
+  const size = Math.abs(value);
+  switch (unit) {
+    case 'percent':
+      return `${(size < 1 ? threeDigits : tenths).format(value)}%`;
+    case 'bytes':
+      return formatBytes(value);
+    case 'seconds':
+      return formatDuration(value * 1000);
+    case 'milliseconds':
+      return formatDuration(value);
+    default:
+      return (size < 1 ? threeDigits : size < 10_000 ? hundredths : whole).format(value);
+  }
+}
+
+/** Short enough for an axis. */
+export function formatTick(value: number, unit?: Unit): string {
+  // An axis from 100,000 to 100,400 needs every digit.
+  const round = Number(value.toPrecision(3)) === value;
+  return !unit && round && Math.abs(value) >= 10_000 ? compact.format(value) : formatNumber(value, unit);
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 0) return `-${formatDuration(-ms)}`;
+  if (ms < 1000) return ms === 0 ? '0 s' : `${threeDigits.format(ms)} ms`;
+  if (ms < 60_000) return `${threeDigits.format(ms / 1000)} s`;
+  const pair = (count: number, per: number, large: string, small: string): string =>
+    `${whole.format(Math.floor(count / per))} ${large}${count % per ? ` ${count % per} ${small}` : ''}`;
+  if (ms < 3_600_000) return pair(Math.round(ms / 1000), 60, 'min', 's');
+  if (ms < 86_400_000) return pair(Math.round(ms / 60_000), 60, 'h', 'min');
+  return pair(Math.round(ms / 3_600_000), 24, 'd', 'h');
+}
+
+function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
+  const rounded = Math.abs(Number(bytes.toPrecision(3)));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), units.length - 1);
+  return `${threeDigits.format(bytes / 1000 ** power)} ${units[power]}`;
+}
