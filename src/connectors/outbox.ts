@@ -4,11 +4,13 @@ import type { SourceHost } from './source.ts';
 /** Keeps at most two deliveries in flight, and knows the last position that was stored. */
 export class Outbox {
   readonly #host: SourceHost;
+  readonly #onStored: () => void;
   #stored: unknown;
   #last: Promise<void> = Promise.resolve();
   #failure: { error: unknown } | undefined;
 
-  constructor(host: SourceHost) {
+  constructor(host: SourceHost, onStored: () => void) {
+    this.#onStored = onStored;
     this.#host = host;
     this.#stored = host.position;
   }
@@ -24,6 +26,7 @@ export class Outbox {
       const delivery = this.#host.deliver(batch, position).then(
         () => {
           this.#stored = position;
+          this.#onStored();
         },
         (error: unknown) => {
           this.#failure ??= { error };

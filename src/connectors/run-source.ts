@@ -1,8 +1,8 @@
 import { FreshetError, messageOf } from '../error.ts';
 import { Outbox } from './outbox.ts';
 import { pauseAfter, RetryAfter } from './pause.ts';
-import type { SourceHost, SourceSpec, SourceStatus } from './source.ts';
-import type { Source, SourceContext } from './source-connector.ts';
+import type { SourceHost, SourceSpec } from './source.ts';
+import type { Report, Source, SourceContext } from './source-connector.ts';
 import { sourceConnector } from './sources.ts';
 
 /** With `once`, a failure is lasting after this many attempts, or when the server asks for a longer pause. */
@@ -54,7 +54,9 @@ class SourceRun {
 
   async read(source: Source): Promise<void> {
     const { signal, clock, once } = this.#host;
-    const outbox = new Outbox(this.#host);
+    const outbox = new Outbox(this.#host, () => {
+      if (this.#failures > 0) this.#report({ error: undefined });
+    });
     try {
       do {
         try {
@@ -69,8 +71,8 @@ class SourceRun {
           if (once && (!passing || this.#failures >= patience.attempts || asked > patience.pauseMs)) {
             throw this.#lasting(error);
           }
-          this.#report({ caughtUp: false, error: describe(error) });
-          await clock.sleep(Math.max(asked, pauseAfter(this.#failures)), signal);
+          this.#report({ caughtUp: false, error });
+          await clock.sleep(Math.max(asked, pauseAfter(this.#failures, source.restMs)), signal);
         }
       } while (!signal.aborted);
     } finally {
@@ -78,13 +80,14 @@ class SourceRun {
     }
   }
 
-  #report(status: Partial<SourceStatus>): void {
+  #report(report: Report): void {
     const host = this.#host;
-    if (!('error' in status)) {
+    const { error: cause, ...status } = report;
+    if (!('error' in report)) {
       host.report(status);
       return;
     }
-    const error = status.error && host.redact(status.error);
+    const error = cause === undefined ? undefined : host.redact(describe(cause));
     if (error === undefined) this.#failures = 0;
     if (error !== this.#shown) {
       if (error === undefined) host.log.info(`The source of '${host.name}' works again`);

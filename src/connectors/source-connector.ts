@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Outbox } from './outbox.ts';
-import type { SourceHost } from './source.ts';
+import type { SourceHost, SourceStatus } from './source.ts';
 
 /** A way in. One entry of `sourceConnectors`. */
 export interface SourceConnector<Options extends z.ZodObject = z.ZodObject> {
@@ -11,8 +11,14 @@ export interface SourceConnector<Options extends z.ZodObject = z.ZodObject> {
   open(options: z.output<Options>, context: SourceContext): Promise<Source>;
 }
 
-/** The host without its deliveries, which go through an outbox. `report` hides secrets and logs each new error. */
-export type SourceContext = Omit<SourceHost, 'deliver' | 'position'> & { mirror: boolean };
+/** The host without its deliveries, which go through an outbox. */
+export interface SourceContext extends Omit<SourceHost, 'deliver' | 'position' | 'report'> {
+  mirror: boolean;
+  /** Hides secrets, and logs each new error. */
+  report(status: Report): void;
+}
+
+export type Report = Partial<Omit<SourceStatus, 'error'>> & { error?: unknown };
 
 export interface Source {
   /**
@@ -20,5 +26,7 @@ export interface Source {
    * again after a pause. It reports `error: undefined` when all is well, which also resets that pause.
    */
   read(outbox: Outbox): Promise<void>;
+  /** How long it rests when all is well. The pause after failures may grow as long. */
+  readonly restMs?: number;
   close?(): void | Promise<void>;
 }

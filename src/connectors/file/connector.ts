@@ -29,6 +29,6 @@ export const file: SourceConnector<typeof options> = {
   },
   open: async ({ path }, context) =>
     context.mirror
-      ? (await import('./mirror.ts')).mirrorFile(path, context)
-      : (await import('./follow.ts')).followFiles(path, context),
+      ? new (await import('./mirror.ts')).FileMirror(path, context)
+      : new (await import('./follow.ts')).FileFollower(path, context),
 };

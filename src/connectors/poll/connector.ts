@@ -3,10 +3,13 @@ import { duration } from '../../duration.ts';
 import { httpHeaders, httpUrl } from '../http-options.ts';
 import type { SourceConnector } from '../source-connector.ts';
 
+// A timer cannot be set for much longer.
+const delay = duration.refine((ms) => ms <= 21 * 86_400_000, 'expected three weeks at most');
+
 export const pollOptions = z.strictObject({
   url: httpUrl.describe('The address to ask.'),
-  every: duration.default(60_000).describe("The time between requests. The default is '60s'."),
-  timeout: duration.default(30_000).describe("How long one request may take. The default is '30s'."),
+  every: delay.default(60_000).describe("The time between requests. The default is '60s'."),
+  timeout: delay.default(30_000).describe("How long one request may take. The default is '30s'."),
   headers: httpHeaders.optional().describe("Headers for each request, such as 'Authorization: Bearer ${TOKEN}'."),
 });
 
