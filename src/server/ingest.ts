@@ -29,8 +29,11 @@ export function ingestRoutes(app: FastifyInstance, { freshet, stopping }: Contex
     '/api/v1/streams/:name',
     {
       bodyLimit: BODY_LIMIT,
-      errorHandler(error) {
-        throw error.code === 'FST_ERR_CTP_BODY_TOO_LARGE' ? tooLarge() : error;
+      errorHandler(error, _request, reply) {
+        if (error.code !== 'FST_ERR_CTP_BODY_TOO_LARGE') throw error;
+        // The rest is read and dropped. Hanging up instead would give the sender a broken pipe, and no reason.
+        reply.removeHeader('connection');
+        throw tooLarge();
       },
     },
     async ({ params: { name }, headers, body = Buffer.alloc(0) }, reply) => {

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { renderCsv } from '../../src/cli/csv.ts';
+import { renderTable } from '../../src/cli/table.ts';
+import { printable } from '../../src/cli/terminal.ts';
+
+const columns = [
+  { name: 'text', type: 'VARCHAR' },
+  { name: 'n', type: 'BIGINT' },
+];
+
+test('CSV keeps text from running as a formula, and leaves numbers alone', () => {
+  const texts = ['=1+1', ' @SUM(A1)', '-2+3', '\t+1', 'a;=1', 'say "hi",\nbye', '', null, ['=1']];
+  const rows = texts.map((text) => ({ text, n: -1 }));
+  expect(renderCsv(columns, [...rows, { text: 'x', n: '-9007199254740993' }]).split('\n')).toEqual([
+    'text,n',
+    "'=1+1,-1",
+    "' @SUM(A1),-1",
+    "'-2+3,-1",
+    `"'\t+1",-1`,
+    '"a;=1",-1',
+    '"say ""hi"",',
+    'bye",-1',
+    '"",-1',
+    ',-1',
+    '"[""=1""]",-1',
+    'x,-9007199254740993',
+  ]);
+  expect(renderCsv([{ name: '=A1', type: 'INTEGER' }], [])).toBe("'=A1");
+});
+
+test('a table lines up wide characters, and shows control characters as escapes', () => {
+  const rows = [
+    { text: '東京', n: 1000 },
+    { text: '\x1b[2J\n', n: null },
+  ];
+  expect(renderTable(columns, rows).split('\n')).toEqual([
+    'text            n',
+    '───────────  ────',
+    '東京         1000',
+    '\\u001b[2J\\n  NULL',
+    '(2 rows)',
+  ]);
+});
+
+test('JSON made printable holds no command for a terminal, and means the same', () => {
+  const text = 'a\x9b2J\x7f\u202e\r\x07';
+  const shown = printable(JSON.stringify(text));
+  expect(shown).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(shown)).toBe(text);
+});
