@@ -31,7 +31,7 @@ describe('a view', () => {
       'bars',
       ['-window_start', '-n'],
     ],
-    ['of sessions', view(`${windows}, *ip VARCHAR, n BIGINT`, { shape: 'sessions' }), 'table', ['-window_start']],
+    ['of sessions', view(`${windows}, *ip VARCHAR, n BIGINT`, { shape: 'sessions' }), 'table', ['-window_end']],
     ['of events', view('ts TZ, fare DOUBLE', { ...hidden, appendOnly: true, time: 'ts' }), 'table', ['-_id']],
     ['of the latest rows', view('*name VARCHAR, speed DOUBLE, ts TZ', { time: 'ts' }), 'table', ['-ts']],
     ['of places', view('*name VARCHAR, lat DOUBLE, lon DOUBLE'), 'table', ['name']],

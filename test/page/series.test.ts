@@ -42,9 +42,9 @@ describe('a window with no rows', () => {
   });
 
   test('is filled in for the newest stretch only', () => {
-    const { starts, values } = draw([row(0, 1, 7), row(1e9, 1, 2)], count);
-    expect(starts).toHaveLength(180);
-    expect(values.a.slice(-2)).toEqual([0, 2]);
+    const apart = [row(0, 1, 7), row(1e9, 1, 2)];
+    expect(draw(apart, count).values.a).toEqual([0, 2]);
+    expect(draw(apart, count, { closedUntil: 1e9 }).values.a).toEqual([...Array(179).fill(0), 2]);
   });
 });
 

@@ -51,7 +51,9 @@ export function fillWindows({ list, step, overlapping }: Windows, closedUntil = 
     const next = overlapping || size === 0 ? window.start + step : window.end;
     fill(next, list[index + 1]?.start ?? (idleSteps > 0 ? last + step : next));
   }
-  return filled;
+  // A chart of the past begins at its rows; a live one keeps its width as they scroll away.
+  const firstRows = filled.findIndex(({ rows }) => rows.length > 0);
+  return closedUntil > 0 ? filled : filled.slice(Math.max(0, firstRows - 1));
 }
 
 /** One series for each of the largest categories, by name so that they keep their places as they change. */

@@ -112,7 +112,7 @@ function chartOption(drawing: Drawing, style: CSSStyleDeclaration, width: number
       borderWidth: 0,
       backgroundColor: 'transparent',
       extraCssText: 'box-shadow: none',
-      axisPointer: { lineStyle: { color: css('--muted'), type: 'solid', opacity: 0.5 } },
+      axisPointer: { z: 20, lineStyle: { color: css('--muted'), type: 'solid', opacity: 0.5 } },
       formatter: describe,
     },
     series: series.map(({ values }, index): BarSeriesOption | LineSeriesOption => {
@@ -129,6 +129,8 @@ function chartOption(drawing: Drawing, style: CSSStyleDeclaration, width: number
       return {
         ...common,
         type: 'line',
+        // Lower series on top: where a series is zero, its line must not hide the one beneath.
+        z: 10 - index,
         lineStyle: { width: additive ? 1.25 : 1.75 },
         areaStyle: { opacity: additive ? Number(css('--area-opacity')) : 0 },
         symbol: 'circle',

@@ -1,7 +1,7 @@
 import type { Unit } from './names.ts';
 
 const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
-const tenths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
+const tenths = new Intl.NumberFormat(undefined, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const hundredths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
 const threeDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
@@ -10,7 +10,7 @@ export function formatNumber(value: number, unit?: Unit): string {
   const size = Math.abs(value);
   switch (unit) {
     case 'percent':
-      return `${(size < 1 ? threeDigits : tenths).format(value)}%`;
+      return `${(size < 0.1 ? threeDigits : tenths).format(value)}%`;
     case 'bytes':
       return formatBytes(value);
     case 'seconds':
@@ -26,7 +26,7 @@ export function formatNumber(value: number, unit?: Unit): string {
 export function formatTick(value: number, unit?: Unit): string {
   // An axis from 100,000 to 100,400 needs every digit.
   const round = Number(value.toPrecision(3)) === value;
-  return !unit && round && Math.abs(value) >= 10_000 ? compact.format(value) : formatNumber(value, unit);
+  return !unit && round && Math.abs(value) >= 1000 ? compact.format(value) : formatNumber(value, unit);
 }
 
 export function formatDuration(ms: number): string {

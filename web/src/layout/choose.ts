@@ -72,10 +72,12 @@ function findPeriod({ columns, time, key }: RelationInfo, groups: Column[]): Per
   return end && end !== start ? { start, end } : { start };
 }
 
-function tableRows({ kind, columns, key, appendOnly, time }: RelationInfo): { order: string[]; limit: number } {
+function tableRows({ kind, columns, key, appendOnly, time, shape }: RelationInfo): { order: string[]; limit: number } {
   const limit = limits.table;
   if (kind === 'query') return { order: key, limit };
   if (appendOnly) return { order: ['-_id'], limit };
-  const newest = time ?? columns.find(({ type }) => isTemporal(type))?.name;
+  const times = columns.filter(({ type }) => isTemporal(type)).map(({ name }) => name);
+  // A session's end tells when it was last active.
+  const newest = shape === 'sessions' && times.includes('window_end') ? 'window_end' : (time ?? times[0]);
   return { order: newest ? [`-${newest}`] : key, limit };
 }
