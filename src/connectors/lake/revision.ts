@@ -1,0 +1,200 @@
+import { join } from 'node:path';
+import type { FeedSnapshot, Range } from '../../delivery/feed.ts';
+import { digest, parquetFiles } from '../../delivery/parquet.ts';
+import { through, within } from '../../delivery/range.ts';
+import type { Column } from '../../sql/database.ts';
+import { identifier, identifiers } from '../../sql/quote.ts';
+import { type Catalog, filesOf, type LakeFile, type Move, pathOf, type Segment } from './catalog.ts';
+import type { LakeFolder } from './folder.ts';
+import { hashable, partitionFolder } from './layout.ts';
+import { partitionKey, partitionTexts, type Staged, Staging } from './staging.ts';
+
+export interface LakeShape {
+  folder: LakeFolder;
+  stateDirectory: string;
+  /** With the types that they have in the files. */
+  columns: Column[];
+  partitionBy: Column[];
+  /** The feed's key, if a row can keep it and change its partition. */
+  movingKey: string[] | undefined;
+}
+
+const idHash = digest('_id');
+
+/** Stages what one snapshot changes in a lake, and records it in `catalog`. Readers see nothing of it yet. */
+export class Revision {
+  readonly #shape: LakeShape;
+  readonly #catalog: Catalog;
+  readonly #snapshot: FeedSnapshot;
+  readonly #staging: Staging;
+  readonly #removals: Move[] = [];
+  readonly #replacements: Move[] = [];
+  readonly #additions: Move[] = [];
+
+  constructor(shape: LakeShape, catalog: Catalog, snapshot: FeedSnapshot) {
+    this.#shape = shape;
+    this.#catalog = catalog;
+    this.#snapshot = snapshot;
+    this.#staging = new Staging(snapshot.connection, shape.folder, shape.stateDirectory);
+  }
+
+  /** In this order, a row leaves one file before it enters another. */
+  get moves(): Move[] {
+    return [...this.#removals, ...this.#replacements, ...this.#additions];
+  }
+
+  /** Adds the feed's rows in `range` to what the segment has. */
+  async append(segment: Segment, range: Range): Promise<void> {
+    for (const [folder, parts] of await this.#staging.writePartitions(this.#live(range), this.#shape.partitionBy)) {
+      const file = segment.files.find((candidate) => candidate.folder === folder);
+      await this.#put(segment, folder, parts, file && this.#stored(file));
+    }
+  }
+
+  /** Makes the segment hold the feed's rows in `range`, and its own expired ones. Files that do so already stay. */
+  async revise(segment: Segment, range: Range): Promise<void> {
+    if (segment.files.length === 0) return this.append(segment, range);
+    const { partitionBy } = this.#shape;
+    const live = this.#live(range);
+    const wanted = await this.#checksums(live);
+    const stale: LakeFile[] = [];
+    for (const file of segment.files) {
+      if (await this.#holds(file, wanted.get(file.folder)?.checksum)) wanted.delete(file.folder);
+      else stale.push(file);
+    }
+    const keys = [...wanted.values()].map(({ key }) => `${key}::UBIGINT`);
+    const staged = keys.length
+      ? await this.#staging.writePartitions(
+          `FROM (${live}) WHERE ${partitionKey(partitionBy)} IN (${keys.join(', ')})`,
+          partitionBy,
+        )
+      : new Map<string, Staged[]>();
+    await this.#withdrawMovers(stale, staged);
+    const old = new Map(stale.map((file) => [file.folder, file]));
+    for (const folder of new Set([...old.keys(), ...staged.keys()])) {
+      const file = old.get(folder);
+      const kept = file?.stamps && `FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
+      // A key that expired may come back.
+      const returned = file?.expired ? ` AND _id NOT IN (SELECT _id FROM (${live}))` : '';
+      await this.#put(segment, folder, staged.get(folder) ?? [], kept && kept + returned);
+    }
+  }
+
+  /** Notes in the stamps which rows left by retention, so that no later revision takes them for removed. */
+  async markExpired(ids: string): Promise<void> {
+    const { connection } = this.#snapshot;
+    const count = await connection.run(
+      `CREATE OR REPLACE TEMP TABLE lake_expired AS SELECT ${idHash} AS _id FROM (${ids})`,
+    );
+    const leaves = '_id IN (FROM lake_expired)';
+    for (const file of filesOf(this.#catalog)) {
+      if (count === 0 || !file.stamps || file.expired === file.rows) continue;
+      const stamps = this.#stamps(file.stamps);
+      if ((await connection.rows(`SELECT 1 FROM ${stamps} WHERE NOT __expired AND ${leaves} LIMIT 1`)).length) {
+        const numbered = `SELECT *, row_number() OVER () AS place FROM ${stamps}`;
+        const marked = `SELECT _at, _id, __expired OR ${leaves} AS __expired FROM (${numbered}) ORDER BY place`;
+        Object.assign(file, await this.#staging.writeStamps(marked));
+      }
+    }
+    await connection.run('DROP TABLE lake_expired');
+  }
+
+  /** Empties the lake for a new layout, but for the rows that the feed cannot give again. */
+  async retire(): Promise<void> {
+    for (const file of filesOf(this.#catalog)) {
+      const path = pathOf(file);
+      const expired = `SELECT * EXCLUDE (_at, _id, __expired) FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
+      const kept = file.stamps ? await this.#staging.write(expired) : undefined;
+      if (kept?.rows) this.#catalog.retired.push(path);
+      if (kept?.rows !== file.rows) this.#removals.push(kept?.rows ? { staged: kept.staged, path } : { path });
+    }
+  }
+
+  /** Gives the segment a file in `folder` with the rows of `parts` and `kept`, or none if there are no such rows. */
+  async #put(segment: Segment, folder: string, parts: Staged[], kept: string | undefined): Promise<void> {
+    const selects = [...(kept ? [kept] : []), ...(parts.length ? [`FROM ${this.#staging.read(parts)}`] : [])];
+    const select = selects.map((one) => `(${one})`).join(' UNION ALL ');
+    let written = parts[0];
+    if (select && this.#catalog.stamped) written = await this.#staging.writeStamped(select, this.#shape.columns);
+    else if (kept || parts.length > 1) written = await this.#staging.write(select);
+
+    const old = segment.files.find((file) => file.folder === folder);
+    segment.files = segment.files.filter((file) => file !== old);
+    if (written?.rows) {
+      const { staged, ...contents } = written;
+      const file = { folder, name: old?.name ?? this.#shape.folder.fileName(this.#catalog.serial++), ...contents };
+      segment.files.push(file);
+      (old ? this.#replacements : this.#additions).push({ staged, path: pathOf(file) });
+    } else if (old) this.#removals.push({ path: pathOf(old) });
+  }
+
+  /** When two files swap rows, no order of replacing them is right. So those rows first leave both. */
+  async #withdrawMovers(stale: LakeFile[], staged: Map<string, Staged[]>): Promise<void> {
+    const { movingKey } = this.#shape;
+    const replaced = stale.filter((file) => staged.has(file.folder) || file.stamps);
+    if (!movingKey || replaced.length < 2 || staged.size === 0) return;
+    const { connection } = this.#snapshot;
+    const key = `hash(hash(${identifiers(movingKey)}))`;
+    const partition = partitionKey(this.#shape.partitionBy);
+    const places = (rows: string): string => `SELECT ${key} AS key, ${partition} AS place FROM ${rows}`;
+    const before = parquetFiles(...replaced.map((file) => this.#shape.folder.resolve(pathOf(file))));
+    const count = await connection.run(
+      `CREATE OR REPLACE TEMP TABLE lake_movers AS
+       SELECT key FROM (${places(before)}) AS old JOIN (${places(this.#staging.read([...staged.values()].flat()))}) AS new
+       USING (key) WHERE old.place <> new.place`,
+    );
+    for (const file of count > 0 ? replaced : []) {
+      const path = pathOf(file);
+      const rest = await this.#staging.write(
+        `FROM ${parquetFiles(this.#shape.folder.resolve(path))} WHERE ${key} NOT IN (FROM lake_movers)`,
+      );
+      if (rest.rows < file.rows) this.#removals.push({ staged: rest.staged, path });
+    }
+    await connection.run('DROP TABLE lake_movers');
+  }
+
+  async #checksums(live: string): Promise<Map<string, { key: bigint; checksum: string }>> {
+    const { partitionBy } = this.#shape;
+    const groups = await this.#snapshot.connection.rows<{ key: bigint; texts: (string | null)[]; checksum: string }>(
+      `SELECT ${partitionKey(partitionBy)} AS key, ${partitionTexts(partitionBy, (value) => `first(${value})`)} AS texts,
+         ${this.#checksum()} AS checksum
+       FROM (${live}) GROUP BY 1`,
+    );
+    return new Map(groups.map((group) => [partitionFolder(partitionBy, group.texts), group]));
+  }
+
+  /** Whether the file's rows, but for the expired, have this checksum. */
+  async #holds(file: LakeFile, checksum: string | undefined): Promise<boolean> {
+    if (this.#catalog.stamped && !file.stamps) return false;
+    const found = await this.#snapshot.connection.row<{ checksum: string | null }>(
+      `SELECT ${this.#checksum()} AS checksum FROM (${this.#stored(file)})
+       WHERE NOT (${file.stamps ? this.#expired() : 'false'})`,
+    );
+    return found.checksum === (checksum ?? null);
+  }
+
+  /** Checksums are never stored, as DuckDB's hash may change with its version. */
+  #checksum(): string {
+    const values = [...this.#shape.columns.map(hashable), ...(this.#catalog.stamped ? ['_at', '_id'] : [])];
+    return `sum(hash(hash(${values.join(', ')})))::VARCHAR || '/' || count(*)`;
+  }
+
+  #live(range: Range): string {
+    const columns = this.#shape.columns.map(({ name, type }) => `${identifier(name)}::${type} AS ${identifier(name)}`);
+    const stamps = this.#catalog.stamped ? ['_at::BIGINT AS _at', `${idHash} AS _id`, 'false AS __expired'] : [];
+    return `SELECT ${[...columns, ...stamps].join(', ')} FROM (${this.#snapshot.rows(range)})`;
+  }
+
+  #stored(file: LakeFile): string {
+    const data = parquetFiles(this.#shape.folder.resolve(pathOf(file)));
+    return file.stamps ? `FROM ${data} POSITIONAL JOIN ${this.#stamps(file.stamps)}` : `FROM ${data}`;
+  }
+
+  #stamps(name: string): string {
+    return parquetFiles(join(this.#shape.stateDirectory, name));
+  }
+
+  #expired(): string {
+    return `(__expired OR ${within(through(this.#catalog.floor))})`;
+  }
+}

@@ -1,0 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import type { Connection } from '../sql/database.ts';
+import { literal, literalList, unglobbed } from '../sql/quote.ts';
+import { syncPath } from '../storage/durable.ts';
+
+export const fastWriter = 'FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false';
+
+/** Reads exactly these files, and takes no columns from the names of their folders. */
+export function parquetFiles(...paths: string[]): string {
+  return `read_parquet(${literalList(paths.map(unglobbed))}, hive_partitioning = false)`;
+}
+
+export interface StateFile {
+  name: string;
+  rows: number;
+}
+
+/** Writes rows, in their order, to a new file in a sink's folder, ready to be named by its progress. */
+export async function writeStateFile(
+  connection: Connection,
+  directory: string,
+  select: string,
+  rowGroup = 122_880,
+): Promise<StateFile> {
+  const name = `${randomUUID()}.parquet`;
+  const path = join(directory, name);
+  const rows = await connection.run(
+    `COPY (${select}) TO ${literal(path)} (${fastWriter}, PRESERVE_ORDER true, ROW_GROUP_SIZE ${rowGroup})`,
+  );
+  await syncPath(path);
+  return { name, rows };
+}
+
+/** SQL for a digest of text that stays the same from one version of DuckDB to the next. */
+export function digest(text: string): string {
+  return `md5(${text})::UUID`;
+}
