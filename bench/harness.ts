@@ -64,6 +64,12 @@ export async function measure(directory: string, command: string[]): Promise<Cos
   return { seconds, peakBytes: Number(await readFile(report, 'utf8')) * 1024, stdout };
 }
 
+/** The whole of `freshet run --once` on a new project, start-up and exit included. */
+export async function runOnce(directory: string, sql: string): Promise<Cost> {
+  await writeProject(directory, sql);
+  return measure(directory, [process.execPath, cli, 'run', directory, '--once']);
+}
+
 export function parquetUnder(directory: string): string {
   return `read_parquet(${literal(`${unglobbed(directory)}/**/*.parquet`)})`;
 }

@@ -12,3 +12,7 @@ export function printTable(title: string, header: string[], rows: string[][]): v
 export function whole(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
+}

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { literal } from '../../src/sql/quote.ts';
-import { cli, measure, parquetUnder, writeProject } from '../harness.ts';
+import { parquetUnder, runOnce } from '../harness.ts';
 import type { Engine } from './engine.ts';
 import { disorderSeconds } from './sightings.ts';
 import type { Workload } from './workloads.ts';
@@ -18,7 +18,6 @@ export function pipeline(workload: Workload, connector = ''): string {
 export const freshet: Engine = async (workload, input, directory) => {
   const connector = `WITH (connector = 'file', path = ${literal(input.file)})`;
   const sink = `CREATE SINK lake FROM result WITH (connector = 'lake', path = 'out');`;
-  await writeProject(directory, `${pipeline(workload, connector)}\n${sink}`);
-  const cost = await measure(directory, [process.execPath, cli, 'run', directory, '--once']);
+  const cost = await runOnce(directory, `${pipeline(workload, connector)}\n${sink}`);
   return { ...cost, result: parquetUnder(join(directory, 'out')) };
 };
