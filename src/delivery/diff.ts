@@ -28,43 +28,32 @@ export interface Difference {
   changes: string;
   upserts: number;
   removals: number;
-  expired: number;
   /** The greatest `_at` in the scope. */
   last: number;
 }
 
 /** Compares the feed with the ledger, and brings the ledger up to date. The result holds until `clearDiff`. */
 export async function diff(snapshot: FeedSnapshot, ledger: Ledger, shape: RowShape, scope: Scope): Promise<Difference> {
-  const { connection, expiredIds } = snapshot;
+  const { connection } = snapshot;
   const stage = (table: string, select: string): Promise<number> =>
     connection.run(`CREATE OR REPLACE TEMP TABLE ${table} AS ${select}`);
   await stage('sink_current', currentRows(snapshot, shape, scope));
-  const expiring = expiredIds && (await stage('sink_expired', `SELECT ${digest('_id')} FROM (${expiredIds})`)) > 0;
-  const expires = expiring ? '_id IN (FROM sink_expired)' : 'false';
-  const known = ledgerCondition(shape, scope);
-  const old = ledger.entries(expiring ? `(${known}) OR ${expires}` : known);
-
   const count = await stage(
     'sink_diff',
     `SELECT slot, new.key, new._id, new._at, new.sum, new.texts,
        old.key AS old_key, old._id AS old_id, old._at AS old_at, old.sum AS old_sum,
-       new.slot IS NULL AND old.expires AS expired,
-       new.slot IS NULL AND NOT old.expires AS removed,
-       new.slot IS NOT NULL AND new.sum IS DISTINCT FROM old.sum AS upserted
-     FROM sink_current AS new FULL JOIN (SELECT *, ${expires} AS expires FROM (${old})) AS old USING (slot)
-     WHERE new.key IS DISTINCT FROM old.key
-       OR new.slot IS NOT NULL AND (new._id <> old._id OR new._at <> old._at OR new.sum IS DISTINCT FROM old.sum)`,
+       new.slot IS NULL AS removed, new.slot IS NOT NULL AND new.sum IS DISTINCT FROM old.sum AS upserted
+     FROM sink_current AS new FULL JOIN (${ledger.entries(ledgerCondition(shape, scope))}) AS old USING (slot)
+     WHERE removed OR upserted OR new.key <> old.key OR new._id <> old._id OR new._at <> old._at`,
   );
   if (count > 0) {
     await ledger.replace(
       'SELECT slot, old_key AS key, old_id AS _id, old_at AS _at, old_sum AS sum FROM sink_diff WHERE old_id IS NOT NULL',
-      `SELECT slot, key, coalesce(_id, old_id) AS _id, coalesce(_at, old_at) AS _at, coalesce(sum, old_sum) AS sum
-       FROM sink_diff WHERE NOT removed`,
+      'FROM sink_diff WHERE NOT removed',
     );
   }
   const counts = await connection.row<Omit<Difference, 'changes'>>(
     `SELECT count(*) FILTER (upserted)::DOUBLE AS upserts, count(*) FILTER (removed)::DOUBLE AS removals,
-       count(*) FILTER (expired)::DOUBLE AS expired,
        (SELECT coalesce(max(_at)::DOUBLE, '-inf') FROM sink_current) AS last
      FROM sink_diff`,
   );
@@ -74,7 +63,7 @@ export async function diff(snapshot: FeedSnapshot, ledger: Ledger, shape: RowSha
 }
 
 export async function clearDiff({ connection }: FeedSnapshot): Promise<void> {
-  await connection.run('DROP TABLE sink_current; DROP TABLE sink_diff; DROP TABLE IF EXISTS sink_expired');
+  await connection.run('DROP TABLE sink_current; DROP TABLE sink_diff');
 }
 
 function currentRows(snapshot: FeedSnapshot, { columns, key, unique }: RowShape, { range, ids }: Scope): string {

@@ -1,7 +1,7 @@
 // The ledger says what a row sink's target holds once its outboxes are sent. An entry is a key's digest (`slot`),
-// the key, digests of the row's `_id` and values (`sum`), and its `_at`. A row that left by retention has no key,
-// and one in doubt has no sum. Entries lie in runs of Parquet, each with a weight of +1 or -1 that add up across
-// runs, so a change costs one small file, and a filter applies to each run by itself.
+// the key, the row's `_at`, and digests of its `_id` and its values (`sum`, which is NULL while in doubt). Entries
+// lie in runs of Parquet, with weights of +1 and -1 that add up across runs. So a change costs one small file, and
+// a filter applies to each run by itself.
 import { join } from 'node:path';
 import type { Connection } from '../sql/database.ts';
 import { parquetFiles, type StateFile, writeStateFile } from './parquet.ts';

@@ -112,7 +112,7 @@ export class RowSink implements Sink {
 
       const basis = JSON.stringify([feed.fingerprint, feed.axis, this.#shape, this.#holdsBack]);
       const scope = this.#scope(progress, snapshot, progress.basis === basis);
-      if (scope.range || scope.kind === 'all' || snapshot.expiredIds) {
+      if (scope.range || scope.kind === 'all') {
         await this.#compare(progress, ledger, snapshot, scope, skipsPast);
       }
       if (erasing) await ledger.merge();
@@ -179,7 +179,6 @@ export class RowSink implements Sink {
       );
     }
     await clearDiff(snapshot);
-    progress.keepsExpired ||= found.expired > 0;
     if (progress.axis === 'arrival' || snapshot.closedThrough === Infinity) {
       progress.through = Math.max(progress.through, found.last);
     }

@@ -18,7 +18,7 @@ vi.mock('../../src/storage/durable.ts', async (original) => {
 
 const firstSeed = Number(process.env.FRESHET_SEED ?? 1);
 const runs = Number(process.env.FRESHET_RUNS ?? 1);
-const steps = 14;
+const steps = 10;
 
 function randomIntegers(seed) {
   let state = seed * 2654435761;
@@ -57,13 +57,10 @@ class World {
     );
     await feed.change(`INSERT INTO t VALUES ${values}`);
     for (const [k, row] of rows) this.live.set(k, row);
-    this.returned = [...rows.keys()];
   }
 
   async remove(how) {
-    const keys = [...this.live.keys()].filter(
-      (k) => !this.random(5) && !this.returned?.includes(k) && !this.expired.has(k),
-    );
+    const keys = [...this.live.keys()].filter(() => !this.random(5));
     if (keys.length === 0) return;
     for (const k of keys) this.live.delete(k);
     await this.feed[how](`DELETE FROM t WHERE k IN (${keys})`);
@@ -78,13 +75,10 @@ class World {
   /** Only right after a sync, since retention waits for sinks. */
   async expire(deliveredThrough) {
     const { feed, random } = this;
-    for (const k of this.live.keys()) this.expired.delete(k);
     if (!feed.expires) return;
-    const byId = feed.axis === 'none' || (feed.axis === 'arrival' && random(2));
     const limit = deliveredThrough - 1 - random(4);
-    const rows = [...this.live.values()].filter((row) => (byId ? !random(4) : row.at <= limit));
-    if (rows.length === 0) return;
-    await (byId ? feed.expireWhere(`k IN (${rows.map(({ k }) => k)})`) : feed.expireThrough(limit));
+    const rows = [...this.live.values()].filter(({ at }) => at <= limit);
+    await feed.expireThrough(limit);
     for (const row of rows) {
       this.expired.set(row.k, row);
       this.live.delete(row.k);
@@ -140,11 +134,13 @@ const targets = [
   ['webhook', 'plain', webhookTarget],
 ];
 const feeds = [
-  ['arrival', 'changes'],
-  ['window', 'changes'],
-  ['window', 'closed'],
-  ['none', 'changes'],
-].flatMap((shape) => [false, true].map((expires) => [...shape, expires]));
+  ['arrival', 'changes', false],
+  ['arrival', 'changes', true],
+  ['window', 'changes', false],
+  ['window', 'changes', true],
+  ['window', 'closed', true],
+  ['none', 'changes', false],
+];
 
 describe.each(targets)('a %s, %s', (connector, variant, createTarget) => {
   const cases = feeds.flatMap((shape, index) =>

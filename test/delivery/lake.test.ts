@@ -108,8 +108,8 @@ test("a partition that empties is removed, and other people's files are not", as
 test('new columns or partitions rewrite the lake, and expired rows stay', async () => {
   const feed = await TableFeed.create('n INTEGER', { axis: 'arrival', expires: true });
   await arrive(feed, 0, 6);
-  await (await feed.open('lake', { path: 'lake' })).sync(signal);
-  await feed.expireThrough(1);
+  await (await feed.open('lake', { path: 'lake', file_rows: 2 })).sync(signal);
+  await feed.expireThrough(2);
   await feed.edit('ALTER TABLE t ADD COLUMN odd BOOLEAN; UPDATE t SET odd = n % 2 = 1');
   const options = { path: 'lake', partition_by: 'odd' };
   await (await feed.open('lake', options)).sync(signal);
@@ -118,7 +118,7 @@ test('new columns or partitions rewrite the lake, and expired rows stay', async 
   const rows = await feed.sql.rows(
     `FROM read_parquet('${lakeOf(feed)}/**/*.parquet', union_by_name = true, hive_partitioning = false) ORDER BY n`,
   );
-  expect(rows).toEqual(numbers(6).map(({ n }) => ({ n, odd: n < 2 ? null : n % 2 === 1 })));
+  expect(rows).toEqual(numbers(6).map(({ n }) => ({ n, odd: n < 3 ? null : n % 2 === 1 })));
   expect(await sink.forget()).toEqual([expect.stringContaining('retention')]);
 });
 
@@ -195,4 +195,30 @@ test('mistakes are named together', async () => {
     'a lake holds every row, so it takes no key',
   ]);
   expect(sinkConnectors.lake.options.safeParse({ path: 's3://bucket/lake' }).success).toBe(false);
+});
+
+test('a large partitioned batch is written in slices, and ends as one file for each partition', async () => {
+  const feed = await TableFeed.create('n INTEGER, part INTEGER', { axis: 'arrival' });
+  await feed.change('INSERT INTO t SELECT i, i % 3, i, i FROM range(100) r(i)');
+  await (await feed.open('lake', { path: 'lake', partition_by: 'part', file_rows: 10 })).sync(signal);
+  expect(feed.asked.filter(({ from, to }) => to - from < 20).length).toBeGreaterThan(2);
+  expect(names(feed).map((name) => name.split('/')[0])).toEqual(['part=0', 'part=1', 'part=2']);
+  expect(await feed.lake('n')).toEqual(numbers(100));
+});
+
+test('expired rows survive the revision of a file of many row groups', async () => {
+  const feed = await TableFeed.create('n INTEGER, w INTEGER', { axis: 'window', expires: true });
+  await feed.sql.run('SET preserve_insertion_order = false');
+  await feed.edit('INSERT INTO t SELECT i, i % 7, i, i % 7 FROM range(500000) r(i)');
+  const sink = await feed.open('lake', { path: 'lake' });
+  await sink.sync(signal);
+  await feed.expireThrough(2);
+  await feed.edit('DELETE FROM t WHERE w = 5');
+  await sink.sync(signal);
+  const summary = 'w::INTEGER AS w, count(*) AS rows, sum(n) AS total';
+  expect(await feed.sql.rows(`SELECT ${summary} FROM '${lakeOf(feed)}/*.parquet' GROUP BY 1 ORDER BY 1`)).toEqual(
+    await feed.sql.rows(
+      `SELECT ${summary} FROM (SELECT i AS n, i % 7 AS w FROM range(500000) r(i)) WHERE w <> 5 GROUP BY 1 ORDER BY 1`,
+    ),
+  );
 });

@@ -41,7 +41,6 @@ export class TableFeed {
   asked = [];
   #touched = everything;
   #changed;
-  #expired = [];
 
   static async create(definition, { axis = 'none', key = ['_id'], ...rest } = {}) {
     const database = await Database.open();
@@ -80,7 +79,6 @@ export class TableFeed {
     for (const { _id, _at } of await this.sql.rows(`${statement} RETURNING _id, _at::DOUBLE AS _at`)) {
       this.#touched = hull(this.#touched, { from: _at, to: _at });
       this.#changed?.push(_id);
-      this.#expired = this.#expired.filter((id) => id !== _id);
     }
   }
 
@@ -98,12 +96,6 @@ export class TableFeed {
     this.expiredThrough = Math.max(this.expiredThrough, at);
   }
 
-  async expireWhere(condition) {
-    const rows = await this.sql.rows(`SELECT _id FROM t WHERE ${condition}`);
-    await this.change(`DELETE FROM t WHERE ${condition}`);
-    this.#expired.push(...rows.map((row) => row._id));
-  }
-
   async take(read) {
     const ids = (list) => `SELECT unnest(${literalList(list)}::VARCHAR[]) AS _id`;
     await this.lent.run('BEGIN');
@@ -118,12 +110,10 @@ export class TableFeed {
         changedIds: this.#changed && ids(this.#changed),
         closedThrough: this.closedThrough,
         expiredThrough: this.expiredThrough,
-        expiredIds: this.#expired.length ? ids(this.#expired) : undefined,
       });
       await this.lent.run('COMMIT');
       this.#touched = undefined;
       this.#changed = [];
-      this.#expired = [];
       return result;
     } catch (error) {
       await this.lent.run('ROLLBACK');

@@ -15,7 +15,7 @@ export interface Catalog {
   through: number;
   /** Rows up to this `_at` stay as they are: retention may have taken them from the feed. */
   floor: number;
-  /** Whether files have stamps. Once retention has been possible, they always do. */
+  /** Whether files above the floor have stamps. Once retention has been possible, they always do. */
   stamped: boolean;
   /** Files of an earlier layout, which hold only expired rows and never change. */
   retired: string[];
@@ -34,10 +34,8 @@ export interface LakeFile {
   name: string;
   rows: number;
   bytes: number;
-  /** A file in the state directory with each row's `_at`, a hash of its id and whether it expired, in order. */
+  /** A file in the state directory with each row's `_at`, in order. It tells which rows have expired. */
   stamps?: string;
-  /** How many of its stamps say expired. */
-  expired?: number;
 }
 
 /** Puts a staged file at `path`, or deletes `path`. Both are relative to the lake. */
@@ -58,6 +56,14 @@ export function emptyCatalog(layout: string): Catalog {
     serial: 0,
     pending: [],
   };
+}
+
+/** Segments that end up under the floor never change again, so they need no stamps. */
+export function raiseFloor(catalog: Catalog, at: number): void {
+  catalog.floor = Math.max(catalog.floor, at);
+  for (const { to, files } of catalog.segments) {
+    for (const file of to <= catalog.floor ? files : []) delete file.stamps;
+  }
 }
 
 export function filesOf(catalog: Catalog): LakeFile[] {

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { FeedSnapshot, Range } from '../../delivery/feed.ts';
-import { digest, parquetFiles } from '../../delivery/parquet.ts';
+import { parquetFiles } from '../../delivery/parquet.ts';
 import { through, within } from '../../delivery/range.ts';
 import type { Column } from '../../sql/database.ts';
 import { identifier, identifiers } from '../../sql/quote.ts';
-import { type Catalog, filesOf, type LakeFile, type Move, pathOf, type Segment } from './catalog.ts';
+import { type Catalog, type LakeFile, type Move, pathOf, type Segment } from './catalog.ts';
 import type { LakeFolder } from './folder.ts';
 import { hashable, partitionFolder } from './layout.ts';
+import { countBuckets, slices } from './segments.ts';
 import { partitionKey, partitionTexts, type Staged, Staging } from './staging.ts';
 
 export interface LakeShape {
@@ -17,9 +18,10 @@ export interface LakeShape {
   partitionBy: Column[];
   /** The feed's key, if a row can keep it and change its partition. */
   movingKey: string[] | undefined;
+  fileRows: number;
+  /** How far along the axis to count rows together; undefined if there is no axis. */
+  bucketWidth: number | undefined;
 }
-
-const idHash = digest('_id');
 
 /** Stages what one snapshot changes in a lake, and records it in `catalog`. Readers see nothing of it yet. */
 export class Revision {
@@ -45,7 +47,7 @@ export class Revision {
 
   /** Adds the feed's rows in `range` to what the segment has. */
   async append(segment: Segment, range: Range): Promise<void> {
-    for (const [folder, parts] of await this.#staging.writePartitions(this.#live(range), this.#shape.partitionBy)) {
+    for (const [folder, parts] of await this.#stageRows(range, 'true')) {
       const file = segment.files.find((candidate) => candidate.folder === folder);
       await this.#put(segment, folder, parts, file && this.#stored(file));
     }
@@ -54,9 +56,7 @@ export class Revision {
   /** Makes the segment hold the feed's rows in `range`, and its own expired ones. Files that do so already stay. */
   async revise(segment: Segment, range: Range): Promise<void> {
     if (segment.files.length === 0) return this.append(segment, range);
-    const { partitionBy } = this.#shape;
-    const live = this.#live(range);
-    const wanted = await this.#checksums(live);
+    const wanted = await this.#checksums(this.#live(range));
     const stale: LakeFile[] = [];
     for (const file of segment.files) {
       if (await this.#holds(file, wanted.get(file.folder)?.checksum)) wanted.delete(file.folder);
@@ -64,50 +64,38 @@ export class Revision {
     }
     const keys = [...wanted.values()].map(({ key }) => `${key}::UBIGINT`);
     const staged = keys.length
-      ? await this.#staging.writePartitions(
-          `FROM (${live}) WHERE ${partitionKey(partitionBy)} IN (${keys.join(', ')})`,
-          partitionBy,
-        )
+      ? await this.#stageRows(range, `${partitionKey(this.#shape.partitionBy)} IN (${keys.join(', ')})`)
       : new Map<string, Staged[]>();
     await this.#withdrawMovers(stale, staged);
     const old = new Map(stale.map((file) => [file.folder, file]));
     for (const folder of new Set([...old.keys(), ...staged.keys()])) {
       const file = old.get(folder);
       const kept = file?.stamps && `FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
-      // A key that expired may come back.
-      const returned = file?.expired ? ` AND _id NOT IN (SELECT _id FROM (${live}))` : '';
-      await this.#put(segment, folder, staged.get(folder) ?? [], kept && kept + returned);
+      await this.#put(segment, folder, staged.get(folder) ?? [], kept);
     }
-  }
-
-  /** Notes in the stamps which rows left by retention, so that no later revision takes them for removed. */
-  async markExpired(ids: string): Promise<void> {
-    const { connection } = this.#snapshot;
-    const count = await connection.run(
-      `CREATE OR REPLACE TEMP TABLE lake_expired AS SELECT ${idHash} AS _id FROM (${ids})`,
-    );
-    const leaves = '_id IN (FROM lake_expired)';
-    for (const file of filesOf(this.#catalog)) {
-      if (count === 0 || !file.stamps || file.expired === file.rows) continue;
-      const stamps = this.#stamps(file.stamps);
-      if ((await connection.rows(`SELECT 1 FROM ${stamps} WHERE NOT __expired AND ${leaves} LIMIT 1`)).length) {
-        const numbered = `SELECT *, row_number() OVER () AS place FROM ${stamps}`;
-        const marked = `SELECT _at, _id, __expired OR ${leaves} AS __expired FROM (${numbered}) ORDER BY place`;
-        Object.assign(file, await this.#staging.writeStamps(marked));
-      }
-    }
-    await connection.run('DROP TABLE lake_expired');
   }
 
   /** Empties the lake for a new layout, but for the rows that the feed cannot give again. */
   async retire(): Promise<void> {
-    for (const file of filesOf(this.#catalog)) {
+    const { segments, floor, retired } = this.#catalog;
+    retired.push(...segments.flatMap(({ to, files }) => (to <= floor ? files.map(pathOf) : [])));
+    for (const file of segments.flatMap(({ to, files }) => (to > floor ? files : []))) {
       const path = pathOf(file);
-      const expired = `SELECT * EXCLUDE (_at, _id, __expired) FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
+      const expired = `SELECT * EXCLUDE (_at) FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
       const kept = file.stamps ? await this.#staging.write(expired) : undefined;
-      if (kept?.rows) this.#catalog.retired.push(path);
+      if (kept?.rows) retired.push(path);
       if (kept?.rows !== file.rows) this.#removals.push(kept?.rows ? { staged: kept.staged, path } : { path });
     }
+  }
+
+  /** DuckDB holds all the rows of a partitioned COPY in memory, so a large one is done in slices and then merged. */
+  async #stageRows(range: Range, condition: string): Promise<Map<string, Staged[]>> {
+    const { partitionBy, bucketWidth, fileRows } = this.#shape;
+    const buckets = partitionBy.length && bucketWidth ? await countBuckets(this.#snapshot, range, bucketWidth) : [];
+    const selects = slices(range, buckets, fileRows * 2).map(
+      (slice) => `FROM (${this.#live(slice)}) WHERE ${condition}`,
+    );
+    return this.#staging.writePartitions(selects, partitionBy, this.#catalog.stamped || selects.length > 1);
   }
 
   /** Gives the segment a file in `folder` with the rows of `parts` and `kept`, or none if there are no such rows. */
@@ -115,13 +103,13 @@ export class Revision {
     const selects = [...(kept ? [kept] : []), ...(parts.length ? [`FROM ${this.#staging.read(parts)}`] : [])];
     const select = selects.map((one) => `(${one})`).join(' UNION ALL ');
     let written = parts[0];
-    if (select && this.#catalog.stamped) written = await this.#staging.writeStamped(select, this.#shape.columns);
-    else if (kept || parts.length > 1) written = await this.#staging.write(select);
+    if (select && this.#catalog.stamped) written = await this.#staging.writeStamped(select);
+    else if (kept || parts.length > 1 || written?.draft) written = await this.#staging.write(select);
 
     const old = segment.files.find((file) => file.folder === folder);
     segment.files = segment.files.filter((file) => file !== old);
     if (written?.rows) {
-      const { staged, ...contents } = written;
+      const { staged, draft: _, ...contents } = written;
       const file = { folder, name: old?.name ?? this.#shape.folder.fileName(this.#catalog.serial++), ...contents };
       segment.files.push(file);
       (old ? this.#replacements : this.#additions).push({ staged, path: pathOf(file) });
@@ -175,26 +163,23 @@ export class Revision {
 
   /** Checksums are never stored, as DuckDB's hash may change with its version. */
   #checksum(): string {
-    const values = [...this.#shape.columns.map(hashable), ...(this.#catalog.stamped ? ['_at', '_id'] : [])];
+    const values = [...this.#shape.columns.map(hashable), ...(this.#catalog.stamped ? ['_at'] : [])];
     return `sum(hash(hash(${values.join(', ')})))::VARCHAR || '/' || count(*)`;
   }
 
   #live(range: Range): string {
     const columns = this.#shape.columns.map(({ name, type }) => `${identifier(name)}::${type} AS ${identifier(name)}`);
-    const stamps = this.#catalog.stamped ? ['_at::BIGINT AS _at', `${idHash} AS _id`, 'false AS __expired'] : [];
+    const stamps = this.#catalog.stamped ? ['_at::BIGINT AS _at'] : [];
     return `SELECT ${[...columns, ...stamps].join(', ')} FROM (${this.#snapshot.rows(range)})`;
   }
 
   #stored(file: LakeFile): string {
     const data = parquetFiles(this.#shape.folder.resolve(pathOf(file)));
-    return file.stamps ? `FROM ${data} POSITIONAL JOIN ${this.#stamps(file.stamps)}` : `FROM ${data}`;
-  }
-
-  #stamps(name: string): string {
-    return parquetFiles(join(this.#shape.stateDirectory, name));
+    if (!file.stamps) return `FROM ${data}`;
+    return `FROM ${data} POSITIONAL JOIN ${parquetFiles(join(this.#shape.stateDirectory, file.stamps))}`;
   }
 
   #expired(): string {
-    return `(__expired OR ${within(through(this.#catalog.floor))})`;
+    return within(through(this.#catalog.floor));
   }
 }

@@ -45,6 +45,11 @@ export function cutWindows(segment: Segment, buckets: Bucket[], fileRows: number
   return split(segment, greedyCuts(own, expired, size, segment.to === Infinity ? 1 : size / 2));
 }
 
+/** Cuts a range into parts of about `size` rows. */
+export function slices(range: Range, buckets: Bucket[], size: number): Range[] {
+  return split({ ...range, files: [] }, greedyCuts(buckets, 0, size, size / 2)).map(({ from, to }) => ({ from, to }));
+}
+
 function greedyCuts(buckets: Bucket[], held: number, size: number, leastRemainder: number): number[] {
   const cuts: number[] = [];
   let filled = held;

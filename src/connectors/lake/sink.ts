@@ -4,7 +4,7 @@ import type { FeedSnapshot, Range } from '../../delivery/feed.ts';
 import { ProgressFile } from '../../delivery/progress.ts';
 import { after, everything, hull, overlap, through } from '../../delivery/range.ts';
 import type { Sink, SinkHost } from '../sink.ts';
-import { type Catalog, emptyCatalog, filesOf, pathOf, type Segment, stampsOf } from './catalog.ts';
+import { type Catalog, emptyCatalog, filesOf, pathOf, raiseFloor, type Segment, stampsOf } from './catalog.ts';
 import { LakeFolder } from './folder.ts';
 import { storedColumns } from './layout.ts';
 import { type LakeShape, Revision } from './revision.ts';
@@ -25,7 +25,6 @@ export class LakeSink implements Sink {
   paceMs = leastPaceMs;
   deliveredThrough = -Infinity;
   readonly #host: SinkHost;
-  readonly #fileRows: number;
   readonly #shape: LakeShape;
   readonly #layout: string;
   readonly #progress: ProgressFile<Catalog>;
@@ -42,8 +41,10 @@ export class LakeSink implements Sink {
       columnsNamed(partitionBy, feed.key).length < partitionBy.length;
     const folder = new LakeFolder(resolve(host.projectDirectory, options.path), host.name);
     this.#host = host;
-    this.#fileRows = options.file_rows;
-    this.#shape = { folder, stateDirectory, columns, partitionBy, movingKey: moves ? feed.key : undefined };
+    const fileRows = options.file_rows;
+    const bucketWidth = { window: 1, arrival: Math.ceil(fileRows / 16), none: undefined }[feed.axis];
+    const movingKey = moves ? feed.key : undefined;
+    this.#shape = { folder, stateDirectory, columns, partitionBy, movingKey, fileRows, bucketWidth };
     this.#layout = JSON.stringify([feed.axis, columns, partitionBy.map(({ name }) => name)]);
     this.#progress = new ProgressFile(stateDirectory, `lake ${options.path}`);
   }
@@ -70,8 +71,7 @@ export class LakeSink implements Sink {
   async forget(): Promise<string[]> {
     const catalog = this.#catalog ?? (await this.#recover());
     await this.#progress.sweep(stampsOf(catalog));
-    const holdsExpired =
-      catalog.floor > -Infinity || catalog.retired.length > 0 || filesOf(catalog).some((file) => file.expired);
+    const holdsExpired = catalog.floor > -Infinity || catalog.retired.length > 0;
     return holdsExpired ? [`rows that sink "${this.#host.name}" kept after they left by retention`] : [];
   }
 
@@ -86,11 +86,10 @@ export class LakeSink implements Sink {
   ): Promise<void> {
     const { feed, spec } = this.#host;
     if (catalog.stamped && feed.axis !== 'none') {
-      catalog.floor = Math.max(catalog.floor, Math.min(snapshot.expiredThrough, catalog.through));
+      raiseFloor(catalog, Math.min(snapshot.expiredThrough, catalog.through));
     }
-    if (snapshot.expiredIds) await revision.markExpired(snapshot.expiredIds);
     if (catalog.layout !== this.#layout) await this.#changeLayout(catalog, revision);
-    const { expires = false } = feed as { expires?: boolean };
+    const { expires = true } = feed as { expires?: boolean };
     const pastHolds = catalog.fingerprint === feed.fingerprint && (catalog.stamped || !expires);
     catalog.stamped ||= expires;
     catalog.fingerprint = feed.fingerprint;
@@ -118,19 +117,18 @@ export class LakeSink implements Sink {
   /** Splits the segments that have outgrown their files, and gives those that `changed` concerns. */
   async #cut(catalog: Catalog, snapshot: FeedSnapshot, changed: Range, visible: Range | undefined): Promise<Segment[]> {
     const { axis } = this.#host.feed;
+    const { bucketWidth, fileRows } = this.#shape;
     const stale = catalog.segments.filter((segment) => overlap(segment, changed));
     const span = { from: (stale[0] as Segment).from, to: (stale.at(-1) as Segment).to };
     const counted = axis === 'window' ? overlap(span, visible) : overlap(after(catalog.through), changed);
-    if (axis === 'none' || !counted) return stale;
+    if (!bucketWidth || !counted) return stale;
 
-    const buckets = await countBuckets(snapshot, counted, axis === 'window' ? 1 : Math.ceil(this.#fileRows / 16));
+    const buckets = await countBuckets(snapshot, counted, bucketWidth);
     const partitioned = this.#shape.partitionBy.length > 0;
     catalog.segments = catalog.segments.flatMap((segment) => {
       if (!overlap(segment, span)) return segment;
-      if (axis === 'window') return cutWindows(segment, buckets, this.#fileRows, partitioned);
-      return segment.to < Infinity
-        ? segment
-        : cutArrivals(segment, catalog.through, buckets, this.#fileRows, partitioned);
+      if (axis === 'window') return cutWindows(segment, buckets, fileRows, partitioned);
+      return segment.to < Infinity ? segment : cutArrivals(segment, catalog.through, buckets, fileRows, partitioned);
     });
     if (axis === 'arrival' || snapshot.closedThrough === Infinity) {
       catalog.through = Math.max(catalog.through, buckets.at(-1)?.last ?? -Infinity);

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { fastWriter, parquetFiles, writeStateFile } from '../../delivery/parquet.ts';
 import type { Column, Connection } from '../../sql/database.ts';
-import { identifiers, literal } from '../../sql/quote.ts';
+import { literal } from '../../sql/quote.ts';
 import type { LakeFolder } from './folder.ts';
 import { partitionFolder, partitionValue } from './layout.ts';
 
@@ -10,7 +9,11 @@ export interface Staged {
   staged: string;
   rows: number;
   bytes: number;
+  /** Quick to write and large: it is only read back. */
+  draft: boolean;
 }
+
+const draftWriter = 'FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0';
 
 /** Writes the files of one sync. */
 export class Staging {
@@ -29,53 +32,53 @@ export class Staging {
     return parquetFiles(...parts.map((part) => this.#folder.resolve(part.staged)));
   }
 
-  async write(select: string, ordered = false): Promise<Staged> {
-    return (await this.#copy(select, `PRESERVE_ORDER ${ordered}`))[0] as Staged;
+  async write(select: string): Promise<Staged> {
+    return (await this.#copy(select, false, 'PRESERVE_ORDER false'))[0] as Staged;
   }
 
-  /** Writes the rows in one pass, and gives the files for each folder. */
-  async writePartitions(select: string, partitionBy: Column[]): Promise<Map<string, Staged[]>> {
-    const keyed = `SELECT *, ${partitionKey(partitionBy)} AS __partition FROM (${select})`;
-    const parts = partitionBy.length
-      ? await this.#copy(keyed, `PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`)
-      : [await this.write(select)];
+  /** Writes the rows of each SELECT in one pass, and gives the files for each folder. */
+  async writePartitions(selects: string[], partitionBy: Column[], draft: boolean): Promise<Map<string, Staged[]>> {
+    const partitions = new Map<string, Staged[]>();
+    for (const select of selects) {
+      const keyed = `SELECT *, ${partitionKey(partitionBy)} AS __partition FROM (${select})`;
+      const parts = partitionBy.length
+        ? await this.#copy(keyed, draft, `PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`)
+        : await this.#copy(select, draft, 'PRESERVE_ORDER false');
+      for (const part of parts.filter(({ rows }) => rows > 0)) {
+        const key = part.staged.split('/')[2] ?? '';
+        partitions.set(key, [...(partitions.get(key) ?? []), part]);
+      }
+    }
     const folders = new Map<string, Staged[]>();
-    for (const part of parts.filter(({ rows }) => rows > 0)) {
+    for (const parts of partitions.values()) {
       const { texts } = await this.#connection.row<{ texts: (string | null)[] }>(
-        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${this.read([part])} LIMIT 1`,
+        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${this.read(parts.slice(0, 1))} LIMIT 1`,
       );
-      const folder = partitionFolder(partitionBy, texts);
-      folders.set(folder, [...(folders.get(folder) ?? []), part]);
+      folders.set(partitionFolder(partitionBy, texts), parts);
     }
     return folders;
   }
 
-  /** Writes rows as a file of `columns`, and their stamps in the same order. */
-  async writeStamped(select: string, columns: Column[]): Promise<Staged & { stamps: string; expired: number }> {
-    const rows = this.read([await this.write(select)]);
-    const data = await this.write(`SELECT ${identifiers(columns.map(({ name }) => name))} FROM ${rows}`, true);
-    return { ...data, ...(await this.writeStamps(`SELECT _at, _id, __expired FROM ${rows}`)) };
+  /** Writes rows without their `_at`, which goes to a file of stamps in the same order. */
+  async writeStamped(select: string): Promise<Staged & { stamps: string }> {
+    const rows = this.read(await this.#copy(select, true, 'PRESERVE_ORDER false'));
+    const [data] = await this.#copy(`SELECT * EXCLUDE (_at) FROM ${rows}`, false, 'PRESERVE_ORDER true');
+    const { name } = await writeStateFile(this.#connection, this.#stateDirectory, `SELECT _at FROM ${rows}`);
+    return { ...(data as Staged), stamps: name };
   }
 
-  async writeStamps(select: string): Promise<{ stamps: string; expired: number }> {
-    const { name: stamps } = await writeStateFile(this.#connection, this.#stateDirectory, select);
-    const { expired } = await this.#connection.row<{ expired: number }>(
-      `SELECT count(*)::DOUBLE AS expired FROM ${parquetFiles(join(this.#stateDirectory, stamps))} WHERE __expired`,
-    );
-    return { stamps, expired };
-  }
-
-  async #copy(select: string, options: string): Promise<Staged[]> {
+  async #copy(select: string, draft: boolean, options: string): Promise<Staged[]> {
     if (this.#count === 0) await this.#folder.makeFolder(this.#folder.staging);
     const name = `${this.#folder.staging}/${this.#count++}.tmp`;
     const path = this.#folder.resolve(name);
     const files = await this.#connection.rows<{ filename: string; count: bigint; file_size_bytes: bigint }>(
-      `COPY (${select}) TO ${literal(path)} (${fastWriter}, RETURN_STATS, ${options})`,
+      `COPY (${select}) TO ${literal(path)} (${draft ? draftWriter : fastWriter}, RETURN_STATS, ${options})`,
     );
     return files.map((file) => ({
       staged: name + file.filename.slice(path.length).replaceAll('\\', '/'),
       rows: Number(file.count),
       bytes: Number(file.file_size_bytes),
+      draft,
     }));
   }
 }
