@@ -1,5 +1,5 @@
 import { systemClock } from '../clock.ts';
-import type { Answer, RowBatch, RowTarget, SinkHost } from '../connectors/sink.ts';
+import type { Answer, RowBatch, RowTarget } from '../connectors/sink.ts';
 import { FreshetError } from '../error.ts';
 import { causeOf } from './cause.ts';
 import type { Outbox, Slice } from './outbox.ts';
@@ -12,10 +12,10 @@ const valueError = /^(Conversion|Invalid Input|Out of Range) Error/;
 
 export interface Route {
   target: RowTarget;
-  host: Pick<SinkHost, 'refused' | 'redact'>;
   signal: AbortSignal;
   /** Makes the outbox's state durable. */
   confirm(): Promise<void>;
+  refuse(reason: string, raw: string): Promise<void>;
 }
 
 /** Sends what is left in an outbox, in order, one batch at a time. */
@@ -40,8 +40,7 @@ async function deliverSlice(outbox: Outbox, slice: Slice, batchEnd: number, rout
     await deliverSlice(outbox, { start, end: middle }, batchEnd, route);
     return deliverSlice(outbox, { start: middle, end }, batchEnd, route);
   }
-  if (reason !== undefined)
-    await route.host.refused([{ reason: route.host.redact(reason), raw: await outbox.raw(slice) }]);
+  if (reason !== undefined) await route.refuse(reason, await outbox.raw(slice));
   state.sent = end;
   if (end === batchEnd) state.start = end;
   await route.confirm();

@@ -24,6 +24,8 @@ interface Progress extends LedgerState {
   outboxes: OutboxState[];
 }
 
+const warnEveryMs = 60_000;
+
 /**
  * The runtime of every sink that sends rows. A sync compares a snapshot with the ledger, commits the new ledger
  * together with an outbox of the differences, and then sends that outbox.
@@ -38,6 +40,7 @@ export class RowSink implements Sink {
   readonly #startsNow: boolean;
   readonly #file: ProgressFile<Progress>;
   #progress: Progress | undefined;
+  #warnedAt = -Infinity;
   /** The feed's connection, from the first snapshot on. */
   #connection: Connection | undefined;
 
@@ -203,8 +206,17 @@ export class RowSink implements Sink {
         return this.#save(progress);
       };
       const outbox = new Outbox(this.#connection, this.#file.directory, state);
-      await deliver(outbox, { target: this.#target, host: this.#host, signal, confirm });
+      await deliver(outbox, { target: this.#target, signal, confirm, refuse: (...row) => this.#refuse(...row) });
     }
+  }
+
+  async #refuse(cause: string, raw: string): Promise<void> {
+    const { name, log, redact, clock } = this.#host;
+    const reason = redact(cause);
+    await this.#host.refused([{ reason, raw }]);
+    if (clock.now() < this.#warnedAt + warnEveryMs) return;
+    this.#warnedAt = clock.now();
+    log.warn(`Sink "${name}" put a row in freshet.sink_rejects: ${reason}`);
   }
 
   #save(progress: Progress): Promise<void> {

@@ -220,6 +220,7 @@ test('a row whose body fails or is NULL is kept as refused', async () => {
     { reason: expect.stringContaining("'x'"), raw: '{"text":"x"}' },
     { reason: 'the body is NULL', raw: '{"text":null}' },
   ]);
+  expect(feed.warnings).toEqual([expect.stringContaining('freshet.sink_rejects')]);
 });
 
 test('secrets reach neither errors nor the state directory', async () => {
