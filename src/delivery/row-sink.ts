@@ -123,9 +123,10 @@ export class RowSink implements Sink {
       progress.through = Math.max(progress.through, progress.closed);
       progress.basis = basis;
 
-      // A watermark that moves over nothing is no reason to write to disk.
+      // While only closed windows are sent, a watermark that moves over nothing is no reason to write to disk.
       const { closed, through } = progress;
-      if (!isDeepStrictEqual(progress, { ...this.#progress, closed, through })) await this.#save(progress);
+      const idle = this.#holdsBack ? { ...this.#progress, closed, through } : this.#progress;
+      if (!isDeepStrictEqual(progress, idle)) await this.#save(progress);
       this.#progress = progress;
       this.#connection = connection;
       return feed.axis === 'none' ? 0 : Math.min(through, snapshot.closedThrough);

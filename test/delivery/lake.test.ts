@@ -222,3 +222,12 @@ test('expired rows survive the revision of a file of many row groups', async () 
     ),
   );
 });
+
+test('a restart without new rows leaves the last file alone', async () => {
+  const feed = await TableFeed.create('n INTEGER', { axis: 'arrival' });
+  await arrive(feed, 0, 5);
+  await (await feed.open('lake', { path: 'lake' })).sync(signal);
+  const before = versions(feed);
+  await (await feed.open('lake', { path: 'lake' })).sync(signal);
+  expect(versions(feed)).toEqual(before);
+});

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { systemClock } from '../../src/clock.ts';
 import { sinkConnectors } from '../../src/connectors/sinks.ts';
 import { parquetFiles } from '../../src/delivery/parquet.ts';
-import { everything, hull, within } from '../../src/delivery/range.ts';
+import { everything, hull, through, within } from '../../src/delivery/range.ts';
 import { openSink } from '../../src/delivery/sink.ts';
 import { Database } from '../../src/sql/database.ts';
 import { literalList } from '../../src/sql/quote.ts';
@@ -92,7 +92,7 @@ export class TableFeed {
   }
 
   async expireThrough(at) {
-    await this.sql.run(`DELETE FROM t WHERE _at <= ${at}`);
+    await this.sql.run(`DELETE FROM t WHERE ${within(through(at))}`);
     this.expiredThrough = Math.max(this.expiredThrough, at);
   }
 

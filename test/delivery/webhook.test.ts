@@ -284,3 +284,16 @@ test('mistakes are named together', async () => {
   ]);
   expect(await check('sum(n)')).toHaveLength(1);
 });
+
+test('a window that closed and expired in silence is not removed after a restart', async () => {
+  const shape = { axis: 'window', key: ['w'], closedThrough: 0 };
+  const { feed, receiver, open } = await setUp('w INTEGER', shape, {}, { emit: 'changes' });
+  const sink = await open();
+  await feed.change(`INSERT INTO t VALUES (10, 'a', 10)`);
+  await sink.sync(signal);
+  feed.closedThrough = 50;
+  await sink.sync(signal);
+  await feed.expireThrough(sink.deliveredThrough);
+  await (await open()).sync(signal);
+  expect(receiver.drain()).toEqual({ upsert: [{ w: 10 }], remove: [] });
+});

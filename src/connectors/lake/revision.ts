@@ -8,7 +8,7 @@ import { type Catalog, type LakeFile, type Move, pathOf, type Segment } from './
 import type { LakeFolder } from './folder.ts';
 import { hashable, partitionFolder } from './layout.ts';
 import { countBuckets, slices } from './segments.ts';
-import { partitionKey, partitionTexts, type Staged, Staging } from './staging.ts';
+import { partitionKey, partitionTexts, type Rows, Staging } from './staging.ts';
 
 export interface LakeShape {
   folder: LakeFolder;
@@ -47,9 +47,9 @@ export class Revision {
 
   /** Adds the feed's rows in `range` to what the segment has. */
   async append(segment: Segment, range: Range): Promise<void> {
-    for (const [folder, parts] of await this.#stageRows(range, 'true')) {
+    for (const [folder, rows] of await this.#stageRows(range, 'true')) {
       const file = segment.files.find((candidate) => candidate.folder === folder);
-      await this.#put(segment, folder, parts, file && this.#stored(file));
+      await this.#put(segment, folder, rows, file && this.#stored(file));
     }
   }
 
@@ -65,13 +65,13 @@ export class Revision {
     const keys = [...wanted.values()].map(({ key }) => `${key}::UBIGINT`);
     const staged = keys.length
       ? await this.#stageRows(range, `${partitionKey(this.#shape.partitionBy)} IN (${keys.join(', ')})`)
-      : new Map<string, Staged[]>();
-    await this.#withdrawMovers(stale, staged);
+      : new Map<string, Rows>();
+    await this.#withdrawMovers(stale, staged, this.#live(range));
     const old = new Map(stale.map((file) => [file.folder, file]));
     for (const folder of new Set([...old.keys(), ...staged.keys()])) {
       const file = old.get(folder);
       const kept = file?.stamps && `FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
-      await this.#put(segment, folder, staged.get(folder) ?? [], kept);
+      await this.#put(segment, folder, staged.get(folder), kept);
     }
   }
 
@@ -89,27 +89,27 @@ export class Revision {
   }
 
   /** DuckDB holds all the rows of a partitioned COPY in memory, so a large one is done in slices and then merged. */
-  async #stageRows(range: Range, condition: string): Promise<Map<string, Staged[]>> {
+  async #stageRows(range: Range, condition: string): Promise<Map<string, Rows>> {
     const { partitionBy, bucketWidth, fileRows } = this.#shape;
-    const buckets = partitionBy.length && bucketWidth ? await countBuckets(this.#snapshot, range, bucketWidth) : [];
+    if (partitionBy.length === 0) return new Map([['', { select: this.#live(range) }]]);
+    const buckets = bucketWidth ? await countBuckets(this.#snapshot, range, bucketWidth) : [];
     const selects = slices(range, buckets, fileRows * 2).map(
       (slice) => `FROM (${this.#live(slice)}) WHERE ${condition}`,
     );
-    return this.#staging.writePartitions(selects, partitionBy, this.#catalog.stamped || selects.length > 1);
+    return this.#staging.partition(selects, partitionBy);
   }
 
-  /** Gives the segment a file in `folder` with the rows of `parts` and `kept`, or none if there are no such rows. */
-  async #put(segment: Segment, folder: string, parts: Staged[], kept: string | undefined): Promise<void> {
-    const selects = [...(kept ? [kept] : []), ...(parts.length ? [`FROM ${this.#staging.read(parts)}`] : [])];
-    const select = selects.map((one) => `(${one})`).join(' UNION ALL ');
-    let written = parts[0];
+  /** Gives the segment a file in `folder` with these rows and those of `kept`, or none if there are no such rows. */
+  async #put(segment: Segment, folder: string, rows: Rows | undefined, kept: string | undefined): Promise<void> {
+    const select = [kept, rows?.select].flatMap((one) => (one ? `(${one})` : [])).join(' UNION ALL ');
+    let written = kept ? undefined : rows?.file;
     if (select && this.#catalog.stamped) written = await this.#staging.writeStamped(select);
-    else if (kept || parts.length > 1 || written?.draft) written = await this.#staging.write(select);
+    else if (select) written ??= await this.#staging.write(select);
 
     const old = segment.files.find((file) => file.folder === folder);
     segment.files = segment.files.filter((file) => file !== old);
     if (written?.rows) {
-      const { staged, draft: _, ...contents } = written;
+      const { staged, ...contents } = written;
       const file = { folder, name: old?.name ?? this.#shape.folder.fileName(this.#catalog.serial++), ...contents };
       segment.files.push(file);
       (old ? this.#replacements : this.#additions).push({ staged, path: pathOf(file) });
@@ -117,7 +117,7 @@ export class Revision {
   }
 
   /** When two files swap rows, no order of replacing them is right. So those rows first leave both. */
-  async #withdrawMovers(stale: LakeFile[], staged: Map<string, Staged[]>): Promise<void> {
+  async #withdrawMovers(stale: LakeFile[], staged: Map<string, Rows>, live: string): Promise<void> {
     const { movingKey } = this.#shape;
     const replaced = stale.filter((file) => staged.has(file.folder) || file.stamps);
     if (!movingKey || replaced.length < 2 || staged.size === 0) return;
@@ -128,7 +128,7 @@ export class Revision {
     const before = parquetFiles(...replaced.map((file) => this.#shape.folder.resolve(pathOf(file))));
     const count = await connection.run(
       `CREATE OR REPLACE TEMP TABLE lake_movers AS
-       SELECT key FROM (${places(before)}) AS old JOIN (${places(this.#staging.read([...staged.values()].flat()))}) AS new
+       SELECT key FROM (${places(before)}) AS old JOIN (${places(`(${live})`)}) AS new
        USING (key) WHERE old.place <> new.place`,
     );
     for (const file of count > 0 ? replaced : []) {

@@ -103,8 +103,9 @@ export class LakeSink implements Sink {
     const appends = pastHolds && feed.axis === 'arrival';
     const due = overlap(pastHolds ? hull(touched, holdsBack ? unseen : undefined) : everything, visible);
     const changed = appends ? overlap(due, unseen) : due;
+    const before = catalog.through;
     const stale = changed ? await this.#cut(catalog, snapshot, changed, visible) : [];
-    for (const segment of stale) {
+    for (const segment of appends && catalog.through === before ? [] : stale) {
       signal.throwIfAborted();
       const range = overlap(segment, appends ? changed : visible);
       if (range) await (appends ? revision.append(segment, range) : revision.revise(segment, range));

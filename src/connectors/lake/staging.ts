@@ -9,10 +9,15 @@ export interface Staged {
   staged: string;
   rows: number;
   bytes: number;
-  /** Quick to write and large: it is only read back. */
-  draft: boolean;
 }
 
+/** The rows for one folder. `file` holds just these rows, if there is one that is fit to publish. */
+export interface Rows {
+  select: string;
+  file?: Staged | undefined;
+}
+
+/** Quick to write and to read back, and too large to keep. */
 const draftWriter = 'FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0';
 
 /** Writes the files of one sync. */
@@ -28,57 +33,54 @@ export class Staging {
     this.#stateDirectory = stateDirectory;
   }
 
-  read(parts: Staged[]): string {
-    return parquetFiles(...parts.map((part) => this.#folder.resolve(part.staged)));
+  async write(select: string, ordered = false): Promise<Staged> {
+    return (await this.#copy(select, `${fastWriter}, PRESERVE_ORDER ${ordered}`))[0] as Staged;
   }
 
-  async write(select: string): Promise<Staged> {
-    return (await this.#copy(select, false, 'PRESERVE_ORDER false'))[0] as Staged;
-  }
-
-  /** Writes the rows of each SELECT in one pass, and gives the files for each folder. */
-  async writePartitions(selects: string[], partitionBy: Column[], draft: boolean): Promise<Map<string, Staged[]>> {
+  /** Sorts the rows of each SELECT into folders, in one pass. */
+  async partition(selects: string[], partitionBy: Column[]): Promise<Map<string, Rows>> {
+    const final = selects.length === 1;
+    const options = `${final ? fastWriter : draftWriter}, PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`;
     const partitions = new Map<string, Staged[]>();
     for (const select of selects) {
       const keyed = `SELECT *, ${partitionKey(partitionBy)} AS __partition FROM (${select})`;
-      const parts = partitionBy.length
-        ? await this.#copy(keyed, draft, `PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`)
-        : await this.#copy(select, draft, 'PRESERVE_ORDER false');
-      for (const part of parts.filter(({ rows }) => rows > 0)) {
-        const key = part.staged.split('/')[2] ?? '';
+      for (const part of await this.#copy(keyed, options)) {
+        const key = part.staged.split('/').at(-2) as string;
         partitions.set(key, [...(partitions.get(key) ?? []), part]);
       }
     }
-    const folders = new Map<string, Staged[]>();
+    const folders = new Map<string, Rows>();
     for (const parts of partitions.values()) {
+      const paths = parts.map((part) => this.#folder.resolve(part.staged));
       const { texts } = await this.#connection.row<{ texts: (string | null)[] }>(
-        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${this.read(parts.slice(0, 1))} LIMIT 1`,
+        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${parquetFiles(...paths.slice(0, 1))} LIMIT 1`,
       );
-      folders.set(partitionFolder(partitionBy, texts), parts);
+      const file = final && parts.length === 1 ? parts[0] : undefined;
+      folders.set(partitionFolder(partitionBy, texts), { select: `FROM ${parquetFiles(...paths)}`, file });
     }
     return folders;
   }
 
   /** Writes rows without their `_at`, which goes to a file of stamps in the same order. */
   async writeStamped(select: string): Promise<Staged & { stamps: string }> {
-    const rows = this.read(await this.#copy(select, true, 'PRESERVE_ORDER false'));
-    const [data] = await this.#copy(`SELECT * EXCLUDE (_at) FROM ${rows}`, false, 'PRESERVE_ORDER true');
-    const { name } = await writeStateFile(this.#connection, this.#stateDirectory, `SELECT _at FROM ${rows}`);
-    return { ...(data as Staged), stamps: name };
+    await this.#connection.run(`CREATE OR REPLACE TEMP TABLE lake_rows AS ${select}`);
+    const data = await this.write('SELECT * EXCLUDE (_at) FROM lake_rows', true);
+    const { name } = await writeStateFile(this.#connection, this.#stateDirectory, 'SELECT _at FROM lake_rows');
+    await this.#connection.run('DROP TABLE lake_rows');
+    return { ...data, stamps: name };
   }
 
-  async #copy(select: string, draft: boolean, options: string): Promise<Staged[]> {
+  async #copy(select: string, options: string): Promise<Staged[]> {
     if (this.#count === 0) await this.#folder.makeFolder(this.#folder.staging);
     const name = `${this.#folder.staging}/${this.#count++}.tmp`;
     const path = this.#folder.resolve(name);
     const files = await this.#connection.rows<{ filename: string; count: bigint; file_size_bytes: bigint }>(
-      `COPY (${select}) TO ${literal(path)} (${draft ? draftWriter : fastWriter}, RETURN_STATS, ${options})`,
+      `COPY (${select}) TO ${literal(path)} (${options}, RETURN_STATS)`,
     );
     return files.map((file) => ({
       staged: name + file.filename.slice(path.length).replaceAll('\\', '/'),
       rows: Number(file.count),
       bytes: Number(file.file_size_bytes),
-      draft,
     }));
   }
 }

@@ -1,7 +1,8 @@
-import { unescape as unescapeUrl } from 'node:querystring';
 import type { Dispatcher } from 'undici';
+import { systemClock } from '../../clock.ts';
 import type { Column, Connection } from '../../sql/database.ts';
 import { jsonObject } from '../../sql/json.ts';
+import { projectHeaders, retryAfterMs } from '../http-headers.ts';
 import type { Answer, RowBatch, RowTarget } from '../sink.ts';
 import { renderBody } from './body.ts';
 
@@ -44,12 +45,15 @@ export class WebhookTarget implements RowTarget {
     const body = this.removes ? this.#envelope(batch) : (batch.changes[0]?.payload as string);
     const { Client } = await import('undici');
     this.#client ??= new Client(url.origin, { headersTimeout: timeoutMs, bodyTimeout: timeoutMs });
+    const headers = {
+      'content-type': this.removes || isJson(body) ? 'application/json' : 'text/plain; charset=utf-8',
+      'user-agent': 'freshet',
+      'idempotency-key': batch.id,
+      ...projectHeaders(url, this.#options.headers),
+    };
     try {
-      const headers = this.#headers(url, batch.id, this.removes || isJson(body));
-      return await answerTo(
-        await this.#client.request({ method: 'POST', path: url.pathname + url.search, headers, body, signal }),
-        url,
-      );
+      const path = url.pathname + url.search;
+      return await answerTo(await this.#client.request({ method: 'POST', path, headers, body, signal }), url);
     } catch (error) {
       signal.throwIfAborted();
       // Only the code: a message may quote part of a secret URL.
@@ -69,17 +73,6 @@ export class WebhookTarget implements RowTarget {
     const remove = changes.flatMap(({ key, payload }) => (payload === null ? key : []));
     return `{"sink":${JSON.stringify(this.#name)},"id":"${id}","upsert":[${upsert.join()}],"remove":[${remove.join()}]}`;
   }
-
-  #headers({ username, password }: URL, id: string, json: boolean): Record<string, string> {
-    const credentials = Buffer.from(unescapeUrl(`${username}:${password}`)).toString('base64');
-    return {
-      'content-type': json ? 'application/json' : 'text/plain; charset=utf-8',
-      'user-agent': 'freshet',
-      'idempotency-key': id,
-      ...(username || password ? { authorization: `Basic ${credentials}` } : {}),
-      ...Object.fromEntries(Object.entries(this.#options.headers).map(([name, value]) => [name.toLowerCase(), value])),
-    };
-  }
 }
 
 async function answerTo({ statusCode, headers, body }: Dispatcher.ResponseData, url: URL): Promise<Answer> {
@@ -90,9 +83,7 @@ async function answerTo({ statusCode, headers, body }: Dispatcher.ResponseData, 
   }
   await body.dump();
   if (statusCode >= 200 && statusCode < 300) return { outcome: 'accepted' };
-  const retryAfter = String(headers['retry-after']);
-  const afterMs = Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() || 0;
-  return { outcome: 'retry', reason, afterMs };
+  return { outcome: 'retry', reason, afterMs: retryAfterMs(headers, systemClock.now()) };
 }
 
 /** A short answer, whole. A longer one is left out, since cutting it could leave half a secret that is not hidden. */
