@@ -1,7 +1,9 @@
 import { messageOf } from '../error.ts';
 import { type Diagnostic, type Span, textOf } from './diagnostic.ts';
+import { suggest } from './suggest.ts';
 
 const MAX_OVERLOADS = 4;
+const commonTypes = 'VARCHAR INTEGER BIGINT DOUBLE DECIMAL BOOLEAN TIMESTAMPTZ TIMESTAMP DATE JSON BLOB'.split(' ');
 
 /**
  * A DuckDB error about the SQL in `span`, in Freshet's words. `position` is DuckDB's: a count of UTF-8 bytes from
@@ -16,7 +18,9 @@ export function diagnosticFromDuckDB(error: unknown, span: Span, position?: numb
     .filter(Boolean);
   const [fact = '', ...advice] = first.split(/(?<=[.!]) (?=You might|Did you|Consider)/);
   const message = reword(fact);
-  const hint = hintOf([...advice, ...rest]);
+  // DuckDB's own guess at a type is often far off.
+  const type = /^unknown type "(.+)"$/.exec(message)?.[1];
+  const hint = type ? suggest(type, commonTypes) : hintOf([...advice, ...rest]);
   const at = position === undefined ? undefined : wordAt(span, position);
   return {
     severity: 'error',

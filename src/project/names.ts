@@ -1,0 +1,38 @@
+import type { Name } from './cursor.ts';
+import { mistake } from './mistakes.ts';
+import { placeOf } from './render.ts';
+import type { Statement } from './statements.ts';
+
+const reservedColumns = new Set(['_id', '_at', '_seq', '_diff', '_ordinal', '_arrived', '_deleted']);
+
+/** The names that statements have taken. Macros have a set of their own. */
+export class Names {
+  readonly #taken = new Map<string, Statement>();
+
+  claim(statement: Statement): Statement {
+    const { kind, name, span } = statement;
+    if (/^freshet\./i.test(name)) {
+      throw mistake(span, 'the schema "freshet" is reserved', `call the ${kind} "${name.slice('freshet.'.length)}"`);
+    }
+    // A name becomes part of URLs and of file names.
+    if (!/^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ -]{0,62}$/u.test(name) || name.startsWith('__')) {
+      const hint = 'use up to 63 letters, digits, underscores, hyphens and spaces, with no schema and no leading "__"';
+      throw mistake(span, `"${name}" cannot be the name of a ${kind}`, hint);
+    }
+    const key = `${kind === 'macro'} ${name.toLowerCase()}`;
+    const first = this.#taken.get(key);
+    if (first) {
+      const hint = `rename this, or the ${first.kind} "${first.name}" at ${first.span.file}:${placeOf(first.span).line}`;
+      throw mistake(span, `"${name}" is defined twice`, hint);
+    }
+    this.#taken.set(key, statement);
+    return statement;
+  }
+}
+
+export function checkColumnName({ name, span }: Name): void {
+  if (reservedColumns.has(name.toLowerCase()) || name.startsWith('__')) {
+    const hint = `Freshet uses ${[...reservedColumns].join(', ')} and names that start with "__"`;
+    throw mistake(span, `the column name "${name}" is reserved`, hint);
+  }
+}
