@@ -76,7 +76,7 @@ class SourceRun {
         }
       } while (!signal.aborted);
     } finally {
-      await source.close?.();
+      await source.close?.(outbox);
     }
   }
 

@@ -28,5 +28,6 @@ export interface Source {
   read(outbox: Outbox): Promise<void>;
   /** How long it rests when all is well. The pause after failures may grow as long. */
   readonly restMs?: number;
-  close?(): void | Promise<void>;
+  /** The last call, and the last chance to store what cannot be read again. It does not throw. */
+  close?(outbox: Outbox): Promise<void>;
 }
