@@ -33,7 +33,7 @@ export const streamed: Engine = async (workload, input, directory) => {
     for (const name of ['snapshot', 'change']) {
       source.addEventListener(name, (event) => replica.apply(name, (event as MessageEvent).data));
     }
-    await once(source, 'snapshot');
+    await once(source, 'snapshot', { signal: AbortSignal.timeout(patienceMs) });
 
     const started = performance.now();
     const bodies = wholeLines(input.file);
