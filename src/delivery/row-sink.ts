@@ -40,6 +40,8 @@ export class RowSink implements Sink {
   readonly #startsNow: boolean;
   readonly #file: ProgressFile<Progress>;
   #progress: Progress | undefined;
+  /** That of the last snapshot. */
+  #closedThrough = -Infinity;
   #warnedAt = -Infinity;
   /** The feed's connection, from the first snapshot on. */
   #connection: Connection | undefined;
@@ -129,6 +131,7 @@ export class RowSink implements Sink {
       if (!isDeepStrictEqual(progress, idle)) await this.#save(progress);
       this.#progress = progress;
       this.#connection = connection;
+      this.#closedThrough = Math.max(snapshot.closedThrough, progress.closed);
       return feed.axis === 'none' ? 0 : Math.min(through, snapshot.closedThrough);
     });
   }
@@ -161,7 +164,7 @@ export class RowSink implements Sink {
     if (progress.axis === 'arrival') {
       return { kind: 'added', range: overlap(touched, visible, after(progress.through)), ids: undefined };
     }
-    const closing = this.#holdsBack ? overlap(visible, after(progress.closed)) : undefined;
+    const closing = this.#holdsBack ? overlap(visible, after(this.#closedThrough)) : undefined;
     const range = hull(overlap(touched, visible), closing);
     if (!this.#shape.unique) return { kind: 'revised', range: range && visible, ids: undefined };
     return { kind: 'revised', range, ids: closing ? undefined : changedIds };

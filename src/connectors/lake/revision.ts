@@ -19,8 +19,7 @@ export interface LakeShape {
   /** The feed's key, if a row can keep it and change its partition. */
   movingKey: string[] | undefined;
   fileRows: number;
-  /** How far along the axis to count rows together; undefined if there is no axis. */
-  bucketWidth: number | undefined;
+  hasAxis: boolean;
 }
 
 /** Stages what one snapshot changes in a lake, and records it in `catalog`. Readers see nothing of it yet. */
@@ -90,9 +89,9 @@ export class Revision {
 
   /** DuckDB holds all the rows of a partitioned COPY in memory, so a large one is done in slices and then merged. */
   async #stageRows(range: Range, condition: string): Promise<Map<string, Rows>> {
-    const { partitionBy, bucketWidth, fileRows } = this.#shape;
+    const { partitionBy, hasAxis, fileRows } = this.#shape;
     if (partitionBy.length === 0) return new Map([['', { select: this.#live(range) }]]);
-    const buckets = bucketWidth ? await countBuckets(this.#snapshot, range, bucketWidth) : [];
+    const buckets = hasAxis ? await countBuckets(this.#snapshot, range, fileRows) : [];
     const selects = slices(range, buckets, fileRows * 2).map(
       (slice) => `FROM (${this.#live(slice)}) WHERE ${condition}`,
     );

@@ -11,10 +11,16 @@ export interface Bucket {
 /** How many files' worth of rows a segment of a partitioned lake may hold. */
 const partitionedFactor = 8;
 
-export function countBuckets(snapshot: FeedSnapshot, range: Range, width: number): Promise<Bucket[]> {
+/** Buckets for each file's worth of rows, at most. */
+const resolution = 64;
+
+/** Neighbours along the axis are counted together first, as each row may have an `_at` of its own. */
+export function countBuckets(snapshot: FeedSnapshot, range: Range, fileRows: number): Promise<Bucket[]> {
   return snapshot.connection.rows<Bucket>(
-    `SELECT max(_at)::DOUBLE AS last, count(*)::DOUBLE AS rows FROM (${snapshot.rows(range)})
-     GROUP BY ${width > 1 ? `_at // ${width}` : '_at'} ORDER BY last`,
+    `SELECT max(last)::DOUBLE AS last, sum(rows)::DOUBLE AS rows FROM (
+       SELECT max(_at) AS last, count(*) AS rows, sum(count(*)) OVER (ORDER BY max(_at)) - count(*) AS before
+       FROM (${snapshot.rows(range)}) GROUP BY _at // ${Math.ceil(fileRows / 1000)})
+     GROUP BY before // ${Math.ceil(fileRows / resolution)} ORDER BY 1`,
   );
 }
 

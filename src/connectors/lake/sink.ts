@@ -42,9 +42,8 @@ export class LakeSink implements Sink {
     const folder = new LakeFolder(resolve(host.projectDirectory, options.path), host.name);
     this.#host = host;
     const fileRows = options.file_rows;
-    const bucketWidth = { window: 1, arrival: Math.ceil(fileRows / 16), none: undefined }[feed.axis];
     const movingKey = moves ? feed.key : undefined;
-    this.#shape = { folder, stateDirectory, columns, partitionBy, movingKey, fileRows, bucketWidth };
+    this.#shape = { folder, stateDirectory, columns, partitionBy, movingKey, fileRows, hasAxis: feed.axis !== 'none' };
     this.#layout = JSON.stringify([feed.axis, columns, partitionBy.map(({ name }) => name)]);
     this.#progress = new ProgressFile(stateDirectory, `lake ${options.path}`);
   }
@@ -89,9 +88,8 @@ export class LakeSink implements Sink {
       raiseFloor(catalog, Math.min(snapshot.expiredThrough, catalog.through));
     }
     if (catalog.layout !== this.#layout) await this.#changeLayout(catalog, revision);
-    const { expires = true } = feed as { expires?: boolean };
-    const pastHolds = catalog.fingerprint === feed.fingerprint && (catalog.stamped || !expires);
-    catalog.stamped ||= expires;
+    const pastHolds = catalog.fingerprint === feed.fingerprint && (catalog.stamped || !feed.expires);
+    catalog.stamped ||= feed.expires;
     catalog.fingerprint = feed.fingerprint;
 
     const holdsBack = spec.emit === 'closed' && feed.axis === 'window';
@@ -118,13 +116,13 @@ export class LakeSink implements Sink {
   /** Splits the segments that have outgrown their files, and gives those that `changed` concerns. */
   async #cut(catalog: Catalog, snapshot: FeedSnapshot, changed: Range, visible: Range | undefined): Promise<Segment[]> {
     const { axis } = this.#host.feed;
-    const { bucketWidth, fileRows } = this.#shape;
+    const { hasAxis, fileRows } = this.#shape;
     const stale = catalog.segments.filter((segment) => overlap(segment, changed));
     const span = { from: (stale[0] as Segment).from, to: (stale.at(-1) as Segment).to };
     const counted = axis === 'window' ? overlap(span, visible) : overlap(after(catalog.through), changed);
-    if (!bucketWidth || !counted) return stale;
+    if (!hasAxis || !counted) return stale;
 
-    const buckets = await countBuckets(snapshot, counted, bucketWidth);
+    const buckets = await countBuckets(snapshot, counted, fileRows);
     const partitioned = this.#shape.partitionBy.length > 0;
     catalog.segments = catalog.segments.flatMap((segment) => {
       if (!overlap(segment, span)) return segment;
