@@ -82,9 +82,16 @@ test('a series keeps its colour when others come and go', () => {
 });
 
 test('changes replace and remove rows by key, and rows sort by their types', () => {
-  const rows = new RowSet([{ name: 'name', type: 'VARCHAR' }, count], ['name']);
+  const rows = new RowSet([{ name: 'name', type: 'VARCHAR' }, count], ['name'], ['-value']);
   const values = { a: 1, b: 9, c: '10000000000000000000', d: null, e: 9, f: 2 };
   rows.apply(Object.entries(values).map(([name, value]) => ({ name, value })));
   rows.apply([{ name: 'a', value: 10 }], [{ name: 'f' }]);
-  expect(rows.sorted(['-value']).map(({ name }) => name)).toEqual([...'cabed']);
+  expect(rows.sorted().map(({ name }) => name)).toEqual([...'cabed']);
+});
+
+test('rows with hidden ids stay newest first', () => {
+  const rows = new RowSet([], ['_id'], ['-_id']);
+  rows.apply([{ _id: 'x' }, { _id: 'z' }]);
+  rows.apply([{ _id: 'y' }, { _id: 'a' }], [{ _id: 'z' }]);
+  expect(rows.sorted().map(({ _id }) => _id)).toEqual([...'yax']);
 });

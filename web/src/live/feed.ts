@@ -28,7 +28,7 @@ export class Feed extends Store<FeedState> implements Receiver {
     switch (message.event) {
       case 'snapshot':
         this.#key = message.data.key;
-        this.#rows = new RowSet(message.data.columns, this.#key);
+        this.#rows = new RowSet(message.data.columns, this.#key, this.#order);
         this.#rows.apply(message.data.rows);
         this.#failure = undefined;
         this.#stale = false;
@@ -46,7 +46,7 @@ export class Feed extends Store<FeedState> implements Receiver {
     this.#scheduled = true;
     requestAnimationFrame(() => {
       this.#scheduled = false;
-      const rows = this.#rows?.sorted(this.#order) ?? [];
+      const rows = this.#rows?.sorted() ?? [];
       this.set({ status: this.#status(rows), rows, key: this.#key, failure: this.#failure });
     });
   }

@@ -4,30 +4,37 @@ import type { Row } from './connection.ts';
 
 /** A subscription's rows by key. */
 export class RowSet {
-  readonly #rows = new Map<string, Row>();
+  readonly #rows = new Map<string, { row: Row; place: number }>();
   readonly #columns: Column[];
   readonly #key: string[];
+  readonly #order: string[];
+  #received = 0;
 
-  constructor(columns: Column[], key: string[]) {
+  constructor(columns: Column[], key: string[], order: string[]) {
     this.#columns = columns;
     this.#key = key;
+    this.#order = order;
   }
 
+  /** A hidden id says nothing of order, so `_id` sorts by when a row came: each message is in the order asked for. */
   apply(upsert: Row[], remove: Row[] = []): void {
     for (const key of remove) this.#rows.delete(rowId(key, this.#key));
-    for (const row of upsert) this.#rows.set(rowId(row, this.#key), row);
+    for (const row of this.#order.includes('-_id') ? upsert.toReversed() : upsert) {
+      const id = rowId(row, this.#key);
+      this.#rows.set(id, { row, place: this.#rows.get(id)?.place ?? this.#received++ });
+    }
   }
 
   /** NULLs come last, as in DuckDB. Ties go by key, so that equal rows do not trade places. */
-  sorted(order: string[]): Row[] {
-    const terms = [...order, ...this.#key].map((term) => {
+  sorted(): Row[] {
+    const terms = [...this.#order, ...this.#key].map((term) => {
       const name = term.replace(/^-/, '');
-      const type = this.#columns.find((column) => column.name === name)?.type ?? 'BIGINT';
+      const type = this.#columns.find((column) => column.name === name)?.type ?? '';
       return { name, sign: term === name ? 1 : -1, rank: ranking(type) };
     });
-    const ranked = [...this.#rows.values()].map((row) => ({
+    const ranked = [...this.#rows.values()].map(({ row, place }) => ({
       row,
-      ranks: terms.map(({ name, rank }) => (row[name] == null ? null : rank(row[name]))),
+      ranks: terms.map(({ name, rank }) => (name === '_id' ? place : row[name] == null ? null : rank(row[name]))),
     }));
     ranked.sort((left, right) => {
       for (const [index, { sign }] of terms.entries()) {
