@@ -2,6 +2,7 @@
 import type { Clock } from './clock.ts';
 import type { SourceStatus } from './connectors/source.ts';
 import type { Batch, Receipt } from './formats/batch.ts';
+import type { RowSchema } from './formats/schema.ts';
 import type { Logger } from './log.ts';
 import type { Diagnostic } from './project/diagnostic.ts';
 import type { Column } from './sql/database.ts';
@@ -10,6 +11,8 @@ export interface OpenOptions {
   /** The data directory; `.freshet` in the project folder by default. */
   data?: string;
   env?: Record<string, string | undefined>;
+  /** What DuckDB may hold in memory, such as `4GB`; the rest goes to disk. `FRESHET_MEMORY_LIMIT` or `1GB` by default. */
+  memoryLimit?: string;
   clock?: Clock;
   log?: Logger;
 }
@@ -51,6 +54,8 @@ export interface RelationInfo {
   appendOnly: boolean;
   /** The column that places a row in time: a window's start, or the event time. */
   time?: string;
+  /** `top`: it keeps the first rows of each window. `sessions`: its windows are sessions. */
+  shape?: 'top' | 'sessions';
   parameters?: { name: string; type: string; required: boolean }[];
   /** The format that a stream or table declares. */
   format?: Batch['format'];
@@ -112,6 +117,8 @@ export interface Erasure {
 /** An open project. Every method throws a `FreshetError`. */
 export interface Freshet {
   describe(): ProjectInfo;
+  /** How a stream or table reads its input. */
+  schemaOf(name: string): RowSchema;
   /** Resolves once the rows are on disk and every later read shows them. */
   push(name: string, rows: readonly object[] | Batch): Promise<Receipt>;
   /** Reads a stream, table, view or query. */

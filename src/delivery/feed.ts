@@ -13,9 +13,12 @@ export interface Feed {
   key: string[];
   /**
    * What a row's `_at` is. `arrival`: the sequence number of its event; rows are only ever added, with greater
-   * numbers. `window`: its window's end in epoch milliseconds. `none`: always 0.
+   * numbers. `event`: the same number, for rows that may change later, as joined ones do.
+   * `window`: its window's end in epoch milliseconds. `none`: always 0.
    */
-  axis: 'arrival' | 'window' | 'none';
+  axis: 'arrival' | 'event' | 'window' | 'none';
+  /** Whether the relation, or a stream under it, has a retention. */
+  expires: boolean;
   /** Stays the same across restarts, until an edit or a `delete` may have changed rows of the past. */
   fingerprint: string;
   /**
@@ -39,6 +42,4 @@ export interface FeedSnapshot {
   closedThrough: number;
   /** Rows with `_at` up to this may have left by retention. Sinks keep those that they got. */
   expiredThrough: number;
-  /** Whether retention removes rows anywhere along the axis, as it does from a view without windows. */
-  expiredIds: string | undefined;
 }

@@ -4,6 +4,7 @@ import {
   type DuckDBMaterializedResult,
   type DuckDBValue,
 } from '@duckdb/node-api';
+import { Lane } from '../lane.ts';
 import { literal } from './quote.ts';
 
 export interface Column {
@@ -60,6 +61,7 @@ type Parameters = DuckDBValue[] | Record<string, DuckDBValue>;
 /** Runs one statement at a time, and frees each result at once. */
 export class Connection {
   readonly native: DuckDBConnection;
+  readonly #lane = new Lane();
 
   constructor(native: DuckDBConnection) {
     this.native = native;
@@ -80,6 +82,17 @@ export class Connection {
     return (await this.rows<Row>(sql, parameters))[0] as Row;
   }
 
+  /** Puts the rows of a SELECT in a TEMP table, in place of any that it had, and counts them. */
+  async fill(table: string, select: string): Promise<number> {
+    const [created] = await this.rows<{ Count: bigint }>(`CREATE OR REPLACE TEMP TABLE ${table} AS ${select}`);
+    return Number(created?.Count);
+  }
+
+  /** Frees a TEMP table, unless it is too small to be worth a statement. */
+  async release(table: string, rows: number): Promise<void> {
+    if (rows > 4096) await this.run(`DROP TABLE ${table}`);
+  }
+
   /** Binds a SELECT without running it. */
   async describe(select: string): Promise<Column[]> {
     const rows = await this.rows<{ column_name: string; column_type: string }>(`DESCRIBE ${select}`);
@@ -90,16 +103,18 @@ export class Connection {
     this.native.closeSync();
   }
 
-  async #execute<T>(
+  #execute<T>(
     sql: string,
     parameters: Parameters | undefined,
     read: (result: DuckDBMaterializedResult) => T | Promise<T>,
   ): Promise<T> {
-    const result = await this.native.run(sql, parameters);
-    try {
-      return await read(result);
-    } finally {
-      result.closeSync();
-    }
+    return this.#lane.run(async () => {
+      const result = await this.native.run(sql, parameters);
+      try {
+        return await read(result);
+      } finally {
+        result.closeSync();
+      }
+    });
   }
 }

@@ -13,15 +13,14 @@ export function parseType(text: string): DataType {
   if (container === 'MAP') {
     return { kind: 'map', key: parseType(parts[0] as string), value: parseType(parts[1] as string) };
   }
-  const fields = parts.map((part) => /^(?:"((?:[^"]|"")*)"|(\w+)) (.+)$/s.exec(part));
-  if (container !== 'STRUCT' || fields.includes(null)) return { kind: 'scalar', name: text };
-  return {
-    kind: 'struct',
-    fields: fields.map((field) => ({
-      name: field?.[2] ?? (field?.[1] as string).replaceAll('""', '"'),
-      type: parseType(field?.[3] as string),
-    })),
-  };
+  const fields = parts.flatMap((part) => {
+    const [, quoted, plain, type] = /^(?:"((?:[^"]|"")*)"|(\w+)) (.+)$/s.exec(part) ?? [];
+    return type ? [{ name: plain ?? quoted?.replaceAll('""', '"') ?? '', type: parseType(type) }] : [];
+  });
+  // The fields of a tuple have no names.
+  return container === 'STRUCT' && fields.length === parts.length
+    ? { kind: 'struct', fields }
+    : { kind: 'scalar', name: text };
 }
 
 /** The scalar types anywhere inside a type. */

@@ -1,0 +1,93 @@
+import { checkSink } from '../delivery/sink.ts';
+import { messageOf } from '../error.ts';
+import type { Catalog } from '../plan/catalog.ts';
+import { inputSpecsOf, type ProjectPlan, planInputs, planProject } from '../plan/project.ts';
+import { watermarkType } from '../plan/query.ts';
+import type { PlanContext } from '../plan/view.ts';
+import { type Diagnostic, textOf } from '../project/diagnostic.ts';
+import type { Project, SinkDefinition } from '../project/model.ts';
+import { readProject } from '../project/read.ts';
+import { suggest } from '../project/suggest.ts';
+import { type Connection, Database } from '../sql/database.ts';
+import { builtinMacros } from '../sql/functions.ts';
+import { Syntax } from '../sql/syntax.ts';
+import type { Definitions } from '../storage/manifest.ts';
+import { feedShapeOf } from './live/feed-shape.ts';
+
+/** A project, read and planned. It has a DuckDB of its own, so that planning an edit disturbs nothing that runs. */
+export interface Blueprint extends ProjectPlan, PlanContext {
+  project: Project;
+  definitions: Definitions;
+  diagnostics: Diagnostic[];
+  close(): void;
+}
+
+export const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+async function openPlanner({ timeZone, macros }: Definitions): Promise<{ connection: Connection; close(): void }> {
+  const database = await Database.open({ timeZone });
+  const connection = await database.connect();
+  const close = (): void => {
+    connection.close();
+    database.close();
+  };
+  await connection.run([...builtinMacros, ...macros].join('\n;'));
+  return { connection, close };
+}
+
+export async function drawBlueprint(directory: string, env: Record<string, string | undefined>): Promise<Blueprint> {
+  const { project, diagnostics } = await readProject(directory, env);
+  const { timeZone } = project;
+  const definitions = {
+    timeZone,
+    macros: project.macros.map(({ statement }) => textOf(statement)),
+    inputs: inputSpecsOf(project),
+  };
+  const { connection, close } = await openPlanner(definitions);
+  try {
+    const syntax = new Syntax(connection);
+    const planned = await planProject(project, syntax);
+    diagnostics.push(...planned.diagnostics);
+    for (const sink of planned.plan.sinks)
+      diagnostics.push(...(await checkSinkOf(sink, planned.plan, connection, project)));
+    return { ...planned.plan, syntax, timeZone, project, definitions, diagnostics, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** The inputs as an earlier run defined them. */
+export async function planStoredInputs(definitions: Definitions): Promise<Catalog> {
+  const { connection, close } = await openPlanner(definitions);
+  return planInputs(definitions.inputs, new Syntax(connection), definitions.timeZone).finally(close);
+}
+
+async function checkSinkOf(
+  sink: SinkDefinition,
+  plan: ProjectPlan,
+  connection: Connection,
+  project: Project,
+): Promise<Diagnostic[]> {
+  const { from, target, span } = sink;
+  const id = from.name.toLowerCase();
+  const [relation, query] = [plan.catalog.get(id), plan.queries.get(id)];
+  const mistake = (message: string, hint?: string): Diagnostic[] => [
+    { severity: 'error', message, hint, span: from.span },
+  ];
+  if (query?.parameters.length)
+    return mistake(`a sink cannot read "${from.name}", which has parameters`, 'Write a query without any.');
+  if (!relation && !query) {
+    const known = [...plan.catalog.keys(), ...plan.queries.keys()].filter((name) => name === name.toLowerCase());
+    return mistake(`unknown stream, table, view or query "${from.name}"`, suggest(from.name, known));
+  }
+  const waits = (target.emit ?? (target.connector === 'webhook' ? 'closed' : 'changes')) === 'closed';
+  if (waits && relation?.shape.window && !watermarkType(plan.catalog, relation)) {
+    const hint = "Give its streams a WATERMARK, or write emit = 'changes'.";
+    return mistake(`"${sink.name}" waits for windows to close, and those of "${from.name}" never do`, hint);
+  }
+  const mistakes = await checkSink(connection, target, feedShapeOf(plan, id)).catch((error: unknown) => [
+    { message: messageOf(error) },
+  ]);
+  return mistakes.map((found) => ({ severity: 'error', ...found, message: project.redact(found.message), span }));
+}

@@ -1,0 +1,75 @@
+import type { RelationInfo, ViewExplanation } from '../api.ts';
+import { type RelationPlan, type ViewPlan, visibleKey } from '../plan/catalog.ts';
+import { inputIdOf } from '../plan/inputs.ts';
+import type { Blueprint } from './blueprint.ts';
+import { type Core, momentOf } from './core.ts';
+import { feedShapeOf, hiddenKey } from './live/feed-shape.ts';
+
+/** In the order in which they are declared. */
+export function describeRelations(core: Core): RelationInfo[] {
+  const { blueprint, journal, views } = core;
+  const { inputs, views: viewDefinitions, queries } = blueprint.project;
+  const { watermarkOf } = momentOf(core);
+
+  function common(name: string): Omit<RelationInfo, 'kind'> {
+    const plan = blueprint.catalog.get(name.toLowerCase()) as RelationPlan;
+    const { columns, key } = feedShapeOf(blueprint, plan.id);
+    const { window, time, appendOnly } = plan.shape;
+    const watermark = watermarkOf(plan);
+    const times = [window?.fields.start, window?.fields.end, time?.field];
+    return {
+      ...{ name, columns, key, appendOnly },
+      time: times.map((field) => plan.shape.columns.find((column) => column.field === field)?.name).find(Boolean),
+      shape:
+        window?.spec.kind === 'session'
+          ? 'sessions'
+          : window && plan.kind === 'view' && plan.ranked
+            ? 'top'
+            : undefined,
+      watermark: Number.isFinite(watermark) ? new Date(watermark).toISOString() : undefined,
+      error: views.graph.errorOf(plan.id),
+    };
+  }
+
+  const described = [
+    ...inputs.map((definition) => {
+      const { entry, source } = journal.input(inputIdOf(definition));
+      const { name, kind, schema, span } = definition;
+      const counts = { accepted: entry.accepted, rejected: entry.rejected };
+      return { span, info: { ...common(name), kind, format: schema.options.format, counts, source } };
+    }),
+    ...viewDefinitions.map(({ name, span }) => ({ span, info: { ...common(name), kind: 'view' as const } })),
+    ...queries.map(({ name, span, parameters }) => {
+      const { columns, key } = feedShapeOf(blueprint, name.toLowerCase());
+      const declared = parameters.map((p) => ({ name: p.name, type: p.type, required: p.default === undefined }));
+      return { span, info: { name, kind: 'query' as const, columns, key, appendOnly: false, parameters: declared } };
+    }),
+  ];
+  return described
+    .sort((a, b) => a.span.file.localeCompare(b.span.file) || a.span.start - b.span.start)
+    .map(({ info }) => info);
+}
+
+export function explainViews({ project, catalog }: Blueprint): ViewExplanation[] {
+  return project.views.flatMap(({ name }) => {
+    const plan = catalog.get(name.toLowerCase());
+    return plan?.kind === 'view'
+      ? [{ name, key: visibleKey(plan.shape) ?? hiddenKey, stages: plan.notes, state: stateOf(plan) }]
+      : [];
+  });
+}
+
+function stateOf({ stages, shape, retentionMs, keepsExpired }: ViewPlan): string {
+  const parts = stages.map((stage) => {
+    if (stage.kind === 'join') return 'the rows of both sides of a join';
+    if (stage.kind !== 'scope') return undefined;
+    const scope = [stage.time?.kind === 'window' && 'window', stage.output.hashed.length > 0 && 'key']
+      .filter(Boolean)
+      .join(' and ');
+    return stage.compact ? `what it has folded${scope && ` per ${scope}`}` : 'its input rows';
+  });
+  const result = retentionMs === undefined || keepsExpired ? 'its result' : 'its result within the retention';
+  const bound = shape.expiry ? `, for as long as the retention of "${shape.expiry.stream}" keeps their events` : '';
+  const kept = [...new Set(parts.filter(Boolean))].join(', ');
+  return `${kept && `${kept}${bound}, and `}${result}${kept ? '' : bound}`;
+}

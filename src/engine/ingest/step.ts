@@ -1,0 +1,111 @@
+// Stores decoded batches: a few rows through the log, many rows straight in a history file.
+import { FreshetError } from '../../error.ts';
+import type { Batch } from '../../formats/batch.ts';
+import { rejectsId } from '../../plan/inputs.ts';
+import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
+import type { LogRecord } from '../../storage/log.ts';
+import type { InputEntry, Manifest } from '../../storage/manifest.ts';
+import type { Admitted } from './admit.ts';
+import type { Input } from './input.ts';
+import { finite, type Journal, type LogHeader } from './journal.ts';
+import { maxAheadMs } from './watermark.ts';
+
+/** What one call brought for an input. */
+export interface Arrival {
+  input: string;
+  arrived: number;
+  batch?: Batch;
+  source?: { position: unknown };
+}
+
+/** One input's share of a step. It has `admitted` unless its arrivals are only positions. */
+export interface Share {
+  input: Input;
+  /** Those that could be read. */
+  arrivals: Arrival[];
+  admitted?: Admitted;
+}
+
+export function recordOf({ batch, ...header }: Arrival): LogRecord<LogHeader> {
+  if (!batch) return { header, body: new Uint8Array() };
+  const { bytes, ...described } = batch;
+  return { header: { ...header, batch: described }, body: bytes };
+}
+
+export function arrivalOf({ header: { batch, ...header }, body }: LogRecord<LogHeader>): Arrival {
+  return { ...header, batch: batch && { ...batch, bytes: body } };
+}
+
+/** With `logged`, the arrivals come from the log. */
+export async function storeInLog(journal: Journal, shares: Share[], logged: boolean): Promise<void> {
+  const records = logged ? [] : shares.flatMap(({ arrivals }) => arrivals.map(recordOf));
+  const entries = new Map([...journal.inputs].map(([id, { entry }]) => [id, entry]));
+  await journal.log(records, async () => {
+    for (const share of shares) await add(journal, share, entries, (input, rows) => journal.addHot(input, rows));
+  });
+  for (const [id, entry] of entries) {
+    const input = journal.input(id);
+    if (entry === input.entry) continue;
+    input.entry = entry;
+    input.watermark.raise(entry.watermark ?? -Infinity);
+  }
+}
+
+export async function storeInFiles(journal: Journal, share: Share, draft: Manifest): Promise<void> {
+  const entries = new Map(Object.entries(draft.inputs));
+  await add(journal, share, entries, async (input, rows) => {
+    const files = await journal.write(input, rows);
+    const entry = entries.get(input.plan.id) as InputEntry;
+    entries.set(input.plan.id, { ...entry, files: [...entry.files, ...files] });
+    return files[0]?.rows ?? 0;
+  });
+  draft.inputs = Object.fromEntries(entries);
+}
+
+async function add(
+  journal: Journal,
+  { input, arrivals, admitted }: Share,
+  entries: Map<string, InputEntry>,
+  write: (input: Input, rows: string) => Promise<number>,
+): Promise<void> {
+  const { id, name } = input.plan;
+  const update = (target: string, change: (entry: InputEntry) => Partial<InputEntry>): void => {
+    const entry = entries.get(target) as InputEntry;
+    entries.set(target, { ...entry, ...change(entry) });
+  };
+  for (const { source } of arrivals) if (source) update(id, () => source);
+  if (!admitted) return;
+  const receipts = admitted.outcomes.flatMap((outcome) => (outcome instanceof FreshetError ? [] : [outcome]));
+  const total = (count: 'accepted' | 'rejected'): number => receipts.reduce((sum, receipt) => sum + receipt[count], 0);
+  const arrived = Math.max(...arrivals.map((arrival) => arrival.arrived));
+
+  if (admitted.span > 0) {
+    const first = (entries.get(id) as InputEntry).through;
+    const stamp = input.plan.spec.mirror ? ` REPLACE (${timestampLiteral(arrived)} AS _arrived)` : '';
+    await write(input, `SELECT * EXCLUDE (_ordinal)${stamp}, _ordinal + ${first} AS _seq FROM (${admitted.rows})`);
+    const watermark = finite(input.watermark.raised(await watermarkFrom(journal, input, admitted.rows, arrived)));
+    update(id, () => ({ through: first + admitted.span, watermark }));
+  }
+  update(id, (entry) => ({
+    accepted: entry.accepted + total('accepted'),
+    rejected: entry.rejected + total('rejected'),
+  }));
+  if (!admitted.rejects) return;
+  const first = (entries.get(rejectsId) as InputEntry).through;
+  const count = await write(
+    journal.input(rejectsId),
+    `SELECT ${literal(name)} AS stream, reason, raw, origin, arrived, reading AS _reading, arrived AS _arrived,
+       ${first - 1} + row_number() OVER (ORDER BY _ordinal) AS _seq FROM (${admitted.rejects}) ORDER BY _seq`,
+  );
+  update(rejectsId, (entry) => ({ through: first + count, accepted: entry.accepted + count }));
+}
+
+async function watermarkFrom({ connection }: Journal, input: Input, rows: string, arrived: number): Promise<number> {
+  const { watermark } = input.plan.spec;
+  if (!watermark) return -Infinity;
+  const time = `epoch_us(${identifier(watermark.column)})`;
+  const { latest } = await connection.row<{ latest: number | null }>(
+    `SELECT floor(max(${time}) / 1000) AS latest FROM (${rows}) WHERE ${time} <= ${(input.watermark.scale(arrived) + maxAheadMs) * 1000}`,
+  );
+  return (latest ?? -Infinity) - watermark.delayMs;
+}

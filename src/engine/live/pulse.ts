@@ -1,0 +1,21 @@
+/** Tells those who follow relations that something may have changed: a step, an edit or the time. */
+export class Pulse {
+  readonly #listeners = new Set<() => void>();
+
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  beat(): void {
+    for (const listener of [...this.#listeners]) listener();
+  }
+}
+
+/** Work this quick is repeated at once. */
+const freeMs = 20;
+
+/** How long to rest after work of this cost, in real milliseconds. A backlog gets most of the machine. */
+export function restAfter(costMs: number, backlog: boolean): number {
+  return backlog ? 4 * costMs : Math.max(0, costMs - freeMs);
+}

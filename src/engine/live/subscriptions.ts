@@ -1,0 +1,131 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Listener, LiveEvent, ReadOptions } from '../../api.ts';
+import { FreshetError, messageOf } from '../../error.ts';
+import { Lane } from '../../lane.ts';
+import { type Core, momentOf } from '../core.ts';
+import { type Reading, readingOf } from '../reading.ts';
+import { restAfter } from './pulse.ts';
+import { stampOf } from './stamp.ts';
+import { Subscriber } from './subscriber.ts';
+import { type Tracker, trackRuns, trackView } from './trackers.ts';
+
+/** All who subscribe to the same rows. Their changes are found and encoded once. */
+class Topic {
+  readonly subscribers = new Set<Subscriber>();
+  readonly #core: Core;
+  readonly #tracker: Tracker;
+  readonly #lane = new Lane();
+  readonly #unlisten: () => void;
+  #reading: Reading;
+  #stamp = '';
+  #error: LiveEvent | undefined;
+  #following = false;
+
+  constructor(core: Core, reading: Reading, tracker: Tracker) {
+    this.#core = core;
+    this.#reading = reading;
+    this.#tracker = tracker;
+    this.#unlisten = core.pulse.listen(() => this.wake());
+  }
+
+  wake(): void {
+    if (!this.#following && this.#due()) void this.#follow();
+  }
+
+  /** Sends what is due. It resolves to the fault, if there is one. */
+  update(): Promise<LiveEvent | undefined> {
+    return this.#lane.run(async () => {
+      if (!this.#due()) return this.#error;
+      this.#stamp = stampOf(this.#core, this.#reading);
+      try {
+        const wanted = [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
+        const { reading, change, snapshot, anew } = await this.#tracker.poll(wanted);
+        [this.#reading, this.#error] = [reading, undefined];
+        for (const subscriber of this.subscribers) {
+          if (snapshot && (anew || subscriber.needsSnapshot)) subscriber.send({ event: 'snapshot', json: snapshot });
+          else if (change) subscriber.send({ event: 'change', json: change });
+        }
+      } catch (error) {
+        const json = JSON.stringify({
+          detail: messageOf(error),
+          hint: error instanceof FreshetError ? error.hint : undefined,
+        });
+        const told = this.#error?.json === json || this.#core.views.stopping;
+        this.#error = { event: 'error', json };
+        if (!told) for (const subscriber of this.subscribers) subscriber.send(this.#error);
+      }
+      return this.#error;
+    });
+  }
+
+  /** A subscriber that comes during a fault hears of it at once. */
+  async add(subscriber: Subscriber): Promise<void> {
+    const known = this.#error;
+    this.subscribers.add(subscriber);
+    const error = await this.update();
+    if (error && error.json === known?.json) subscriber.send(error);
+  }
+
+  close(): Promise<void> {
+    this.#unlisten();
+    this.subscribers.clear();
+    return this.#lane.run(() => this.#tracker.close());
+  }
+
+  #due(): boolean {
+    if (this.subscribers.size === 0) return false;
+    if (stampOf(this.#core, this.#reading) !== this.#stamp) return true;
+    return !this.#error && [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
+  }
+
+  async #follow(): Promise<void> {
+    this.#following = true;
+    while (this.#due()) {
+      const start = performance.now();
+      await this.update();
+      const rest = restAfter(performance.now() - start, this.#core.ingest.backlog);
+      if (rest >= 1) await setTimeout(rest, undefined, { ref: false });
+    }
+    this.#following = false;
+  }
+}
+
+export class Subscriptions {
+  readonly #core: Core;
+  readonly #topics = new Map<string, Topic>();
+
+  constructor(core: Core) {
+    this.#core = core;
+  }
+
+  async subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {
+    const core = this.#core;
+    const { parameters = {}, order = [], limit } = options;
+    const reading = await readingOf(core.blueprint, name, options, momentOf(core));
+    const id = name.toLowerCase();
+    const whole = core.blueprint.catalog.get(id)?.kind === 'view' && order.length === 0 && limit === undefined;
+    const key = JSON.stringify([id, whole, parameters, order, limit]);
+    const topic =
+      this.#topics.get(key) ?? new Topic(core, reading, whole ? trackView(core, id) : trackRuns(core, id, options));
+    this.#topics.set(key, topic);
+    const subscriber = new Subscriber(listener, () => topic.wake());
+    await topic.add(subscriber);
+    return () => {
+      subscriber.discardQueued();
+      if (!topic.subscribers.delete(subscriber) || topic.subscribers.size > 0) return;
+      this.#topics.delete(key);
+      topic
+        .close()
+        .catch((error: unknown) => core.log.warn(`A subscription to "${name}" did not end well: ${messageOf(error)}`));
+    };
+  }
+
+  async settle(): Promise<void> {
+    for (const topic of this.#topics.values()) await topic.update();
+  }
+
+  async close(): Promise<void> {
+    for (const topic of this.#topics.values()) await topic.close();
+    this.#topics.clear();
+  }
+}

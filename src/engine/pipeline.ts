@@ -1,0 +1,273 @@
+import { basename } from 'node:path';
+import type { Erasure, Freshet, Listener, Progress, ProjectInfo, ReadOptions, Result, Verdict } from '../api.ts';
+import { FreshetError, messageOf } from '../error.ts';
+import type { Batch, Receipt } from '../formats/batch.ts';
+import type { RowSchema } from '../formats/schema.ts';
+import { lookUpRelation } from '../plan/catalog.ts';
+import { inputIdOf } from '../plan/inputs.ts';
+import type { Diagnostic } from '../project/diagnostic.ts';
+import { renderDiagnostics } from '../project/render.ts';
+import { Leases } from '../storage/leases.ts';
+import { type Blueprint, isError } from './blueprint.ts';
+import type { Core } from './core.ts';
+import { describeRelations } from './describe.ts';
+import { conflictsOf, enforce } from './edit.ts';
+import type { Input } from './ingest/input.ts';
+import { batchOf } from './ingest/objects.ts';
+import { Sinks } from './live/sinks.ts';
+import { Sources } from './live/sources.ts';
+import { Subscriptions } from './live/subscriptions.ts';
+import { asFreshetError, query, read } from './reads.ts';
+import { erase } from './upkeep/erase.ts';
+import { retry } from './upkeep/rejects.ts';
+import { Upkeep } from './upkeep/upkeep.ts';
+import { verify } from './upkeep/verify.ts';
+import { watchProject } from './watch.ts';
+
+const progressMs = 100;
+
+/** An open project: it checks each request and hands it to the part that does the work. */
+export class Pipeline implements Freshet {
+  readonly #core: Core;
+  readonly #redraw: () => Promise<Blueprint>;
+  readonly #release: () => Promise<void>;
+  readonly #sources: Sources;
+  readonly #sinks: Sinks;
+  readonly #subscriptions: Subscriptions;
+  readonly #upkeep: Upkeep;
+  readonly #calls = new Leases();
+  #revision = 1;
+  #mistakes: string | undefined;
+  /** Set while it is started. */
+  #unwatch: (() => void) | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(core: Core, redraw: () => Promise<Blueprint>, release: () => Promise<void>) {
+    [this.#core, this.#redraw, this.#release] = [core, redraw, release];
+    this.#sources = new Sources(core);
+    this.#sinks = new Sinks(core);
+    this.#subscriptions = new Subscriptions(core);
+    this.#upkeep = new Upkeep(core, (id) => this.#sinks.deliveredThrough(id));
+  }
+
+  describe(): ProjectInfo {
+    const { directory, timeZone } = this.#core.blueprint.project;
+    const [revision, mistakes] = [this.#revision, this.#mistakes];
+    return {
+      name: basename(directory),
+      timeZone,
+      revision,
+      relations: describeRelations(this.#core),
+      sinks: this.#sinks.describe(),
+      mistakes,
+    };
+  }
+
+  schemaOf(name: string): RowSchema {
+    return this.#writable(name).plan.spec.schema;
+  }
+
+  push(name: string, rows: readonly object[] | Batch): Promise<Receipt> {
+    return this.#call(() => {
+      const { ingest, clock } = this.#core;
+      const batch = 'bytes' in rows ? rows : batchOf(rows, 'push');
+      return ingest.submit({ input: this.#writable(name).plan.id, arrived: clock.now(), batch });
+    });
+  }
+
+  read(name: string, options: ReadOptions = {}): Promise<Result> {
+    return this.#call(() => read(this.#core, name, options));
+  }
+
+  query(sql: string): Promise<Result> {
+    return this.#call(() => query(this.#core, sql));
+  }
+
+  subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {
+    return this.#call(() => this.#subscriptions.subscribe(name, options, listener));
+  }
+
+  start(): Promise<void> {
+    const { log } = this.#core;
+    const failed = (error: unknown): void => log.error(`An edit was not applied: ${messageOf(error)}`);
+    return this.#upkept(async () => {
+      this.#unwatch ??= watchProject(
+        () => this.#core.blueprint.project,
+        () => this.reload().catch(failed),
+        failed,
+      );
+      this.#upkeep.mode = 'serving';
+      await this.#sinks.open(true);
+      await this.#sources.start(false);
+    });
+  }
+
+  runOnce(onProgress?: (progress: Progress) => void): Promise<Progress> {
+    return this.#call(async () => {
+      const before = this.#progress({ rows: 0, rejected: 0 });
+      const timer = setInterval(() => onProgress?.(this.#progress(before)), progressMs);
+      try {
+        this.#upkeep.mode = 'loading';
+        await this.#sinks.open(false);
+        // What was read before a source failed is delivered all the same, but no window is closed early for it.
+        const failure = await this.#sources.start(true).then(() => undefined, asFreshetError);
+        if (this.#closing) return this.#progress(before);
+        await this.#core.views.refreshAll();
+        await this.#sinks.sync(!failure);
+        await this.#upkeep.settle();
+        if (failure) throw failure;
+        return this.#progress(before);
+      } finally {
+        clearInterval(timer);
+      }
+    });
+  }
+
+  settle(): Promise<void> {
+    return this.#call(async () => {
+      await this.#core.views.refreshAll();
+      await this.#sinks.sync();
+      await this.#upkeep.settle();
+      await this.#subscriptions.settle();
+    });
+  }
+
+  reload(): Promise<Diagnostic[]> {
+    return this.#upkept(async () => {
+      const { log } = this.#core;
+      const diagnostics = await this.#redraw().then(
+        (next) => this.#apply(next),
+        (error: unknown): Diagnostic[] => [{ severity: 'error', message: messageOf(error) }],
+      );
+      const refused = diagnostics.some(isError);
+      this.#mistakes = refused ? renderDiagnostics(diagnostics) : undefined;
+      if (refused) log.error(`The edit was not applied, and the pipeline runs as it was:\n${this.#mistakes}`);
+      else log.info(`The edit was applied${diagnostics.length > 0 ? `:\n${renderDiagnostics(diagnostics)}` : ''}`);
+      return diagnostics;
+    });
+  }
+
+  verify(): Promise<Verdict[]> {
+    return this.#call(() => verify(this.#core));
+  }
+
+  rebuild(): Promise<void> {
+    const { views, pulse } = this.#core;
+    return this.#upkept(async () => {
+      await views.exclusive(() => views.wipe());
+      pulse.beat();
+      await views.current([...views.graph.views.keys()], async (snapshot) =>
+        snapshot.require([...views.graph.views.keys()]),
+      );
+    });
+  }
+
+  delete(name: string, where: string): Promise<Erasure> {
+    return this.#upkept(async () => {
+      const erasure = await erase(this.#core, this.#inputNamed(name), where);
+      await this.#sinks.close('outdated');
+      await this.#sinks.open(!!this.#unwatch, 'known');
+      erasure.unrepaired.push(...(await this.#sinks.forget()));
+      if (!this.#unwatch) await this.#sinks.close('all');
+      this.#core.pulse.beat();
+      return erasure;
+    });
+  }
+
+  retry(name: string): Promise<Receipt> {
+    return this.#upkept(() => retry(this.#core, this.#writable(name)).finally(() => this.#core.pulse.beat()));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    const { views } = this.#core;
+    try {
+      this.#unwatch?.();
+      await this.#sources.stop();
+      await this.#core.ingest.between(async () => {});
+      views.stopping = true;
+      this.#sinks.interrupt();
+      await this.#calls.ended();
+      await this.#upkeep.stop();
+      await this.#sources.stop();
+      await this.#sinks.close('all');
+      await this.#subscriptions.close();
+      await this.#upkeep.save(true);
+    } finally {
+      await this.#release();
+    }
+  }
+
+  /** Puts an edit in force, unless it has mistakes. */
+  async #apply(next: Blueprint): Promise<Diagnostic[]> {
+    const core = this.#core;
+    const { ingest, journal, pulse, blueprint: old } = core;
+    const diagnostics = [...next.diagnostics];
+    try {
+      if (diagnostics.some(isError)) return diagnostics;
+      await this.#sources.stop(next.project.inputs);
+      await ingest.between(async () => {
+        if (journal.unflushed) await journal.commit();
+        diagnostics.push(...conflictsOf(core, next));
+        if (!diagnostics.some(isError)) await enforce(core, next.catalog, next.definitions, next);
+      });
+      if (core.blueprint === next) this.#revision += 1;
+      pulse.beat();
+      await this.#sinks.close('outdated');
+      if (this.#unwatch && !this.#closing) await this.#sinks.open(true).finally(() => this.#sources.start(false));
+      return diagnostics;
+    } finally {
+      // Reads that began before the edit may still be planning.
+      const unused = core.blueprint === next ? old : next;
+      void this.#calls
+        .ended()
+        .then(() => this.#subscriptions.settle())
+        .finally(() => unused.close());
+    }
+  }
+
+  #progress(before: Pick<Progress, 'rows' | 'rejected'>): Progress {
+    const inputs = this.#core.blueprint.project.inputs.map((input) => this.#core.journal.input(inputIdOf(input)));
+    const sum = (of: (input: Input) => number | undefined): number =>
+      inputs.reduce((total, input) => total + (of(input) ?? 0), 0);
+    return {
+      rows: sum(({ entry }) => entry.accepted) - before.rows,
+      rejected: sum(({ entry }) => entry.rejected) - before.rejected,
+      bytesRead: sum(({ source }) => source?.bytesRead),
+      bytesTotal: sum(({ source }) => source?.bytesTotal),
+    };
+  }
+
+  #inputNamed(name: string): Input {
+    const { journal, blueprint } = this.#core;
+    const input =
+      journal.inputs.get(inputIdOf({ name, kind: 'stream' })) ?? journal.inputs.get(inputIdOf({ name, kind: 'table' }));
+    if (input) return input;
+    const kind = blueprint.queries.has(name.toLowerCase())
+      ? 'query'
+      : lookUpRelation(blueprint.catalog, { name, position: undefined }).kind;
+    throw new FreshetError('not_found', `"${name}" is a ${kind}, not a stream or a table`);
+  }
+
+  #writable(name: string): Input {
+    const input = this.#inputNamed(name);
+    if (input.plan.id.startsWith('freshet.'))
+      throw new FreshetError('invalid', `"${name}" is written by Freshet alone`);
+    if (input.plan.spec.mirror)
+      throw new FreshetError('conflict', `"${name}" mirrors its source, and takes no other writes`);
+    return input;
+  }
+
+  #call<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#closing) return Promise.reject(new FreshetError('failed', 'the project is closed'));
+    return this.#calls.during(work).catch((error: unknown) => Promise.reject(asFreshetError(error)));
+  }
+
+  #upkept<T>(work: () => Promise<T>): Promise<T> {
+    return this.#call(() => this.#upkeep.lane.run(work));
+  }
+}

@@ -1,0 +1,127 @@
+import { added, type ScopeStage, unionOf } from '../../plan/stages.ts';
+import { type Change, type Node, type NodeHost, through } from './node.ts';
+import { replaceScope, resultTable } from './result.ts';
+import { fewKeys, hashOf, type Table } from './table.ts';
+import { type Portion, sessionPortion, windowPortions } from './time-scopes.ts';
+
+/** Past this share of the state, it is cheaper to recompute every key than to pick out the dirty ones. */
+const allKeysShare = 0.25;
+const minRowsToCompact = 2_000_000;
+
+/**
+ * Absorbs changes into its state at once, and recomputes the dirty scopes at a refresh. Dirty are the scopes of
+ * the state rows inserted since the last refresh, and of those taken back, which `marks` remembers.
+ */
+export class ScopeNode implements Node {
+  readonly result: Table;
+  readonly #stage: ScopeStage;
+  readonly #host: NodeHost;
+  readonly #state: Table;
+  readonly #marks: Table | undefined;
+  readonly #memory: { cleanRun: number; dirtyRows: number; compactedRows: number; lastWindow: number | null };
+
+  constructor(stage: ScopeStage, host: NodeHost) {
+    this.#stage = stage;
+    this.#host = host;
+    const time = stage.time && { [stage.time.kind === 'window' ? 'before' : 'after']: '__t' };
+    this.#state = host.table('state', stage.output.hashed, time);
+    this.#marks = stage.stateKey && this.#markedBy().length > 0 ? host.table('marks', []) : undefined;
+    this.result = resultTable(host, stage.output);
+    // An aggregate of no rows has a result too, so a new node is dirty.
+    this.#memory = host.memory({ cleanRun: 0, dirtyRows: 1, compactedRows: 0, lastWindow: null });
+  }
+
+  async create(empty: (source: string) => string): Promise<void> {
+    const { input, fold, body } = this.#stage;
+    await this.#state.create(fold(unionOf(input, (source) => added(empty(source)))));
+    await this.#marks?.create(`SELECT ${this.#markedBy().join(', ')} FROM ${this.#state.name}`);
+    await this.result.create(body(this.#state.rows(), () => 'true'));
+  }
+
+  async absorb(source: string, change: Change): Promise<void> {
+    const { input, fold, compact, stateKey, time, output } = this.#stage;
+    const rows = through(input, source, change.rows);
+    if (!rows) return;
+    if (stateKey && !change.onlyAdds) {
+      const gone = fold(`FROM (${rows}) WHERE _diff < 0`);
+      const window = time?.kind === 'window' ? ` AND __t IN (SELECT __t FROM (${gone}))` : '';
+      const removed = await this.#state.deleteKeys(stateKey, gone, this.#state.near(gone) + window);
+      const marks = this.#markedBy().map((name) => (name === '__h' ? hashOf(output.hashed) : name));
+      if (removed > 0) await this.#marks?.insert(`SELECT DISTINCT ${marks.join(', ')} FROM (${gone})`);
+      this.#memory.dirtyRows += removed;
+    }
+    this.#memory.dirtyRows += await this.#state.insert(fold(change.onlyAdds ? rows : `FROM (${rows}) WHERE _diff > 0`));
+    // Windows need none of this: new rows mostly open new ones.
+    if (compact && !time && this.#state.facts.rows > 2 * this.#memory.compactedRows + minRowsToCompact) {
+      await this.#state.rewrite(compact);
+      this.#memory.compactedRows = this.#state.facts.rows;
+    }
+  }
+
+  async refresh(): Promise<void> {
+    const [memory, state, { body, output, compact }] = [this.#memory, this.#state, this.#stage];
+    if (memory.dirtyRows === 0) return;
+    const dirty = [`FROM ${state.name} WHERE __run > ${memory.cleanRun}`];
+    if (this.#marks?.facts.rows) dirty.push(`FROM ${this.#marks.name}`);
+    const marked = (column: string): string => dirty.map((rows) => `SELECT ${column} ${rows}`).join(' UNION ALL ');
+    const small = memory.dirtyRows <= fewKeys;
+    const byKey = state.keyed && (small || memory.dirtyRows < allKeysShare * state.facts.rows);
+    const keys = byKey ? `__h IN (${marked('__h')})` : 'true';
+
+    for (const { rows, keep, windows } of await this.#portions(marked('__t'), keys)) {
+      const unseen = windows && windows.from > (memory.lastWindow ?? -Infinity);
+      await replaceScope(this.#host, this.result, output, {
+        where: `${keys} AND ${keep(output.at ?? '')}`,
+        fresh: body(state.rows(`${keys} AND ${rows}`), keep),
+        windows,
+        empty: unseen || this.result.facts.rows === 0,
+      });
+      if (windows) memory.lastWindow = Math.min(Math.max(memory.lastWindow ?? -Infinity, windows.to), Number.MAX_VALUE);
+    }
+    await this.#marks?.delete('true');
+    await this.#marks?.tidy(small);
+    await state.tidy(small, compact);
+    Object.assign(memory, { cleanRun: state.facts.run, dirtyRows: 0 });
+  }
+
+  /** The node has been refreshed. */
+  async freeze(through: number): Promise<void> {
+    const { time } = this.#stage;
+    if (time?.kind === 'window') {
+      await this.#state.delete(`__t <= ${through - (time.panes ? time.panes.sizeMs - time.panes.paneMs : 0)}`);
+    } else if (time) {
+      await this.#state.delete(`__t < ${await this.firstUnfinished(through)} AND __t <= ${through}`);
+    }
+  }
+
+  /** Where the first session starts that ends after a time. */
+  async firstUnfinished(time: number): Promise<number> {
+    const { start } = await this.#sessionBound('min(start_ms)', `end_ms > ${time}`);
+    return start ?? Number.MAX_SAFE_INTEGER;
+  }
+
+  /** Where the last session ends that starts by a time. */
+  async lastStarted(time: number): Promise<number> {
+    const { start } = await this.#sessionBound('max(end_ms)', `start_ms <= ${time}`);
+    return start ?? -Infinity;
+  }
+
+  #sessionBound(bound: string, where: string): Promise<{ start: number | null }> {
+    const { time } = this.#stage;
+    const sessions = time?.kind === 'session' ? time.sessions(this.#state.rows()) : '';
+    return this.#host.connection.row(`SELECT ${bound}::DOUBLE AS start FROM (${sessions}) WHERE ${where}`);
+  }
+
+  async #portions(times: string, keys: string): Promise<Portion[]> {
+    const { time } = this.#stage;
+    const { connection } = this.#host;
+    if (!time) return [{ rows: 'true', keep: () => 'true' }];
+    const frozen = this.#host.frozenThrough();
+    if (time.kind === 'window') return windowPortions(connection, time, times, frozen);
+    return sessionPortion(connection, time, times, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));
+  }
+
+  #markedBy(): string[] {
+    return [...(this.#state.keyed ? ['__h'] : []), ...(this.#stage.time ? ['__t'] : [])];
+  }
+}

@@ -1,0 +1,80 @@
+// Which stretches of time a refresh recomputes.
+import type { Range } from '../../delivery/feed.ts';
+import type { SessionTime, Sql, WindowTime } from '../../plan/stages.ts';
+import type { Connection } from '../../sql/database.ts';
+
+/** One statement's worth of windows. */
+export interface Portion {
+  /** A condition for the state rows that they need. */
+  rows: string;
+  /** A condition on a window's end. */
+  keep: Sql;
+  windows?: Range;
+}
+
+/** A portion reads about this many new state rows, which bounds the memory of its statement. */
+const portionRows = 1_000_000;
+
+/** The windows that hold the `__t` of any of `times`, in order. */
+export async function windowPortions(
+  connection: Connection,
+  { panes = { paneMs: 1, slideMs: 1, sizeMs: 1 } }: WindowTime,
+  times: string,
+  frozenThrough: number,
+): Promise<Portion[]> {
+  const { paneMs, slideMs, sizeMs } = panes;
+  const touched = await connection.rows<{ t: number; count: number }>(
+    `SELECT __t::DOUBLE AS t, count(*)::DOUBLE AS count FROM (${times}) GROUP BY __t`,
+  );
+  const weights = new Map<number, number>();
+  for (const { t, count } of touched) {
+    for (let end = Math.floor((t - paneMs) / slideMs) * slideMs + sizeMs; end >= t; end -= slideMs) {
+      if (end > frozenThrough) weights.set(end, (weights.get(end) ?? 0) + count);
+    }
+  }
+  const groups: number[][] = [];
+  let weight = Infinity;
+  for (const [end, count] of [...weights].sort(([a], [b]) => a - b)) {
+    if (weight + count > portionRows) [weight] = [0, groups.push([])];
+    groups.at(-1)?.push(end);
+    weight += count;
+  }
+  return groups.map((ends) => {
+    const slices = Array.from({ length: sizeMs / paneMs }, (_, index) => index * paneMs);
+    const [from, to] = [ends[0], ends.at(-1)] as [number, number];
+    const unbroken = ends.length === (to - from) / slideMs + 1;
+    const paneEnds = unbroken ? [] : [...new Set(ends.flatMap((end) => slices.map((slice) => end - slice)))];
+    const among = (column: string, values: number[]): string =>
+      unbroken ? '' : ` AND ${column} IN (SELECT unnest('[${values}]'::BIGINT[]))`;
+    return {
+      rows: `__t BETWEEN ${from - sizeMs + paneMs} AND ${to}${among('__t', paneEnds)}`,
+      keep: (at) => `${at} BETWEEN ${from} AND ${to}${among(at, ends)}`,
+      windows: { from, to },
+    };
+  });
+}
+
+/**
+ * The sessions that end after the earliest of `times`. They may start long before it, so this looks ever further
+ * back until none of them begins at the edge of what was read.
+ */
+export async function sessionPortion(
+  connection: Connection,
+  { gapMs, sessions }: SessionTime,
+  times: string,
+  frozenThrough: number,
+  stateSince: Sql,
+): Promise<Portion[]> {
+  const { earliest } = await connection.row<{ earliest: number | null }>(
+    `SELECT min(__t)::DOUBLE AS earliest FROM (${times})`,
+  );
+  if (earliest === null) return [];
+  const from = Math.max(earliest, frozenThrough + 1);
+  for (let reach = 16 * gapMs; ; reach *= 16) {
+    const rows = `__t >= ${from - reach}`;
+    const { cut } = await connection.row<{ cut: boolean }>(
+      `SELECT count(*) > 0 AS cut FROM (${sessions(stateSince(rows))}) WHERE end_ms >= ${from} AND start_ms <= ${from - reach + gapMs}`,
+    );
+    if (!cut) return [{ rows, keep: (at) => `${at} >= ${from}`, windows: { from, to: Infinity } }];
+  }
+}

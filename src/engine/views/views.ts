@@ -1,0 +1,193 @@
+import { FreshetError } from '../../error.ts';
+import { Lane } from '../../lane.ts';
+import type { Catalog } from '../../plan/catalog.ts';
+import type { Connection, Database } from '../../sql/database.ts';
+import { Leases } from '../../storage/leases.ts';
+import type { Journal } from '../ingest/journal.ts';
+import type { Graph } from './graph.ts';
+import { Readers } from './readers.ts';
+import { Snapshot } from './snapshot.ts';
+import { StateFile } from './state-file.ts';
+import type { View } from './view.ts';
+
+/** A view that is behind absorbs this many rows in one turn, and then lets others have theirs. */
+const chunkRows = 1_000_000;
+
+type Targets = Map<string, number>;
+
+/** A reader with a connection of its own. `prepare` runs in the lane, just before its transaction begins. */
+interface Reader {
+  connection: Connection;
+  prepare?(snapshot: Snapshot): Promise<void>;
+}
+
+/** Brings views up to date on demand. All work on their state takes turns in one lane. */
+export class Views {
+  readonly graph: Graph;
+  readonly #journal: Journal;
+  readonly #file: StateFile;
+  readonly #readers: Readers;
+  readonly #lane = new Lane();
+  readonly #transactions = new Leases();
+  #saved: ReadonlyMap<string, string> = new Map();
+  /** Set to make work that is under way give up. */
+  stopping = false;
+
+  constructor(graph: Graph, journal: Journal, database: Database) {
+    this.graph = graph;
+    this.#journal = journal;
+    this.#file = new StateFile(graph.connection, journal.store.path('state.duckdb'));
+    this.#readers = new Readers(database);
+  }
+
+  async open(): Promise<void> {
+    this.#saved = await this.#file.attach();
+  }
+
+  /** Runs work in the lane. The history that it reads stays until it ends. */
+  exclusive<T>(work: () => Promise<T>): Promise<T> {
+    return this.#lane.run(() => this.#journal.store.leases.during(work));
+  }
+
+  /** In the lane. What the last checkpoint saved is offered until `final`. */
+  async install(catalog: Catalog, final: boolean): Promise<void> {
+    this.graph.install(catalog, this.#saved, () => false);
+    if (!final) return;
+    this.#saved = new Map();
+    await this.#file.dropOthers([...this.graph.views.values()].map(({ id }) => id));
+  }
+
+  /** In the lane. Leaves no trace of any view's state; the views fill again on demand. */
+  async wipe(): Promise<void> {
+    await this.#transactions.ended();
+    this.graph.install(this.graph.catalog, new Map(), () => true);
+    await this.#file.wipe();
+  }
+
+  /** Brings relations up to date with all that was stored before the call, and runs `work` in the lane. */
+  async current<T>(ids: string[], work: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    let targets: Targets | undefined;
+    let watermarks: Map<string, number> | undefined;
+    for (;;) {
+      const done = await this.exclusive(async () => {
+        if (this.stopping) throw new FreshetError('failed', 'the project is closing');
+        // A window that these call closed has all its rows within the targets.
+        watermarks ??= new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
+        if (!targets) this.graph.retryFailed();
+        targets ??= this.#everything();
+        const views = this.graph.upstream(ids);
+        if (!(await this.#advance(views, targets, true))) return undefined;
+        return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
+      });
+      if (done) return done.value;
+    }
+  }
+
+  /** Like `current`, but `read` runs outside the lane, in a transaction of its own. */
+  async read<T>(
+    ids: string[],
+    read: (snapshot: Snapshot, connection: Connection) => Promise<T>,
+    reader?: Reader,
+  ): Promise<T> {
+    if (!reader) {
+      // A view that is still filling must not hold a connection that other reads wait for.
+      if (this.#isFilling(ids)) await this.current(ids, async () => {});
+      return this.#readers.lend((connection) => this.read(ids, read, { connection }));
+    }
+    const own = reader.connection;
+    const held: (() => void)[] = [];
+    try {
+      const snapshot = await this.current(ids, async (snapshot) => {
+        snapshot.require(ids);
+        await reader.prepare?.(snapshot);
+        held.push(this.#journal.store.leases.take(), this.#transactions.take());
+        // A transaction sees the state as it is at its first read.
+        await own.run('BEGIN; FROM state.saved');
+        return snapshot;
+      });
+      const result = await read(snapshot, own);
+      await own.run('COMMIT');
+      return result;
+    } catch (error) {
+      if (held.length > 0) await own.run('ROLLBACK').catch(() => {});
+      throw error;
+    } finally {
+      for (const release of held) release();
+    }
+  }
+
+  /** Whether a whole chunk waits for some view. */
+  get behind(): boolean {
+    return [...this.graph.views.values()].some((view) => this.#lags(view));
+  }
+
+  /** Absorbs the whole chunks that wait, so that a later refresh finds less to do. Tells whether more wait. */
+  keepUp(): Promise<boolean> {
+    return this.exclusive(
+      async () => !this.stopping && !(await this.#advance([...this.graph.views.values()], this.#everything(), false)),
+    );
+  }
+
+  /** Brings every view up to date. */
+  refreshAll(): Promise<void> {
+    return this.current([...this.graph.views.keys()], async () => {});
+  }
+
+  /** No row may be in the log alone. Unless it can `wait` for readers, it gives up while there are any. */
+  checkpoint(wait: boolean): Promise<void> {
+    return this.exclusive(async () => {
+      if (this.graph.unsavedMs === 0 || !(wait || this.#transactions.idle)) return;
+      await this.#transactions.ended();
+      const sound = [...this.graph.views.values()].filter(
+        ({ plan, created }) => created && !this.graph.errorOf(plan.id),
+      );
+      await this.#file.checkpoint(new Map(sound.map(({ id, memory }) => [id, JSON.stringify(memory)])));
+      this.graph.unsavedMs = 0;
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#readers.close();
+  }
+
+  #lags({ plan, memory, failure }: View): boolean {
+    const waiting = (id: string): number =>
+      (this.#journal.inputs.get(id)?.entry.through ?? 0) - (memory.cursors[id] ?? 0);
+    return !failure && plan.sources.some((id) => waiting(id) >= chunkRows);
+  }
+
+  #isFilling(ids: string[]): boolean {
+    return this.graph.upstream(ids).some((view) => this.#lags(view));
+  }
+
+  #everything(): Targets {
+    return new Map([...this.#journal.inputs].map(([id, { entry }]) => [id, entry.through]));
+  }
+
+  /** Does a turn's work, and tells whether that was all. Without `finish`, it takes only whole chunks. */
+  async #advance(views: View[], targets: Targets, finish: boolean): Promise<boolean> {
+    const { graph } = this;
+    // Another turn may have taken some of them further, and they must agree.
+    for (const { memory } of views) {
+      for (const [id, cursor] of Object.entries(memory.cursors))
+        targets.set(id, Math.max(targets.get(id) ?? 0, cursor));
+    }
+    for (const view of views) {
+      for (const id of view.plan.sources) {
+        if (graph.errorOf(view.plan.id)) break;
+        const source = graph.views.get(id);
+        if (source) {
+          if (finish && !view.memory.loaded.includes(id)) await graph.load(view, source);
+          continue;
+        }
+        const [cursor, target] = [view.memory.cursors[id] ?? 0, targets.get(id) ?? 0];
+        if (target - cursor < (finish ? 1 : chunkRows)) continue;
+        const to = Math.min(this.#journal.input(id).reach(cursor, chunkRows), target);
+        await graph.absorb(view, id, to);
+        if (to < target) return false;
+      }
+      if (finish && view.dirty) await graph.attempt(view, () => view.refresh());
+    }
+    return true;
+  }
+}

@@ -1,0 +1,166 @@
+import { FreshetError, messageOf } from '../error.ts';
+import { type Diagnostic, type Span, textOf } from '../project/diagnostic.ts';
+import { diagnosticFromDuckDB } from '../project/engine-error.ts';
+import type { Project, QueryDefinition, SinkDefinition, ViewDefinition } from '../project/model.ts';
+import { objectsIn, type QueryNode, type SelectNode } from '../sql/ast.ts';
+import type { Column } from '../sql/database.ts';
+import { mistake, positionOf, type Syntax } from '../sql/syntax.ts';
+import { type Catalog, emptyVisibleRows, type InputSpec, type RelationPlan, type ViewPlan } from './catalog.ts';
+import { ownStreams, planCurrent, planInput } from './inputs.ts';
+import { compileQuery, requireWatermark } from './query.ts';
+import { resolveReferences, withRelations } from './references.ts';
+import { type PlanContext, planView } from './view.ts';
+
+export interface QueryPlan extends Pick<QueryDefinition, 'name' | 'parameters'> {
+  node: QueryNode;
+  columns: Column[];
+  /** It has no GROUP BY over its aggregates, so it always gives one row. */
+  oneRow: boolean;
+}
+
+export interface ProjectPlan {
+  catalog: Catalog;
+  /** By name in lower case. */
+  queries: ReadonlyMap<string, QueryPlan>;
+  sinks: SinkDefinition[];
+}
+
+export async function planInputs(
+  specs: readonly InputSpec[],
+  syntax: Syntax,
+  timeZone: string,
+): Promise<Map<string, RelationPlan>> {
+  const catalog = new Map<string, RelationPlan>();
+  for (const spec of [...ownStreams, ...specs]) {
+    const input = planInput(spec);
+    catalog.set(input.id, input);
+    if (input.current) catalog.set(input.current, await planCurrent(input, { syntax, catalog, timeZone }));
+  }
+  return catalog;
+}
+
+export function inputSpecsOf({ inputs }: Project): InputSpec[] {
+  return inputs.map(({ span: _span, source, ...spec }) => ({ ...spec, mirror: source?.mirror ?? false }));
+}
+
+/** Plans all that can be planned, and reports each mistake once: not again for what reads a broken view. */
+export async function planProject(
+  project: Project,
+  syntax: Syntax,
+): Promise<{ plan: ProjectPlan; diagnostics: Diagnostic[] }> {
+  const { timeZone } = project;
+  const catalog = await planInputs(inputSpecsOf(project), syntax, timeZone);
+  const context: PlanContext = { syntax, catalog, timeZone };
+  const diagnostics: Diagnostic[] = [];
+  const broken = new Set(project.broken.map((name) => name.toLowerCase()));
+  const waiting = new Map(project.views.map((view) => [view.name.toLowerCase(), view]));
+  const readsBroken = (node: QueryNode): boolean =>
+    [...objectsIn(node)].some(({ table_name, function_name, column_names }) =>
+      [table_name, function_name, (column_names as string[] | undefined)?.[0]].some((name) =>
+        broken.has(`${name}`.toLowerCase()),
+      ),
+    );
+
+  async function attempt(name: string, select: Span, work: (node: QueryNode) => Promise<void>): Promise<void> {
+    let node: QueryNode | undefined;
+    try {
+      node = await syntax.parse(textOf(select));
+      await work(node);
+    } catch (error) {
+      const hint = error instanceof FreshetError && error.hint ? { hint: error.hint } : {};
+      const blamed = node && /unknown|does not exist/.test(messageOf(error)) && readsBroken(node);
+      if (!blamed) diagnostics.push({ ...diagnosticFromDuckDB(error, select, positionOf(error)), ...hint });
+      broken.add(name.toLowerCase());
+    }
+  }
+
+  async function planNamed(view: ViewDefinition, path: string[]): Promise<void> {
+    const id = view.name.toLowerCase();
+    waiting.delete(id);
+    await attempt(view.name, view.select, async (node) => {
+      const resolved = await resolveReferences(node, syntax, timeZone);
+      for (const { name, position } of resolved.references) {
+        if (name === id || path.includes(name)) {
+          throw mistake(
+            `views read each other in a circle: ${[...path, id].slice([...path, id].indexOf(name)).join(' -> ')} -> ${name}`,
+            position,
+          );
+        }
+        if (project.queries.some((query) => query.name.toLowerCase() === name)) {
+          throw mistake(`"${name}" is a query, which a view cannot read`, position, 'Make it a view.');
+        }
+        const first = waiting.get(name);
+        if (first) await planNamed(first, [...path, id]);
+      }
+      const plan = await planView(
+        { ...resolved, id, name: view.name, text: await syntax.print(node), retentionMs: view.retentionMs },
+        context,
+      );
+      checkRetention(plan, catalog);
+      for (const source of plan.sources.map((name) => catalog.get(name))) {
+        if (source?.kind === 'view') source.keepsExpired = source.retentionMs !== undefined;
+      }
+      catalog.set(id, plan);
+      if (plan.recomputedWhole && plan.inputs.some((input) => input === input.toLowerCase())) {
+        const message = `"${view.name}" ${plan.notes[0]}, so its cost grows with its input`;
+        diagnostics.push({ severity: 'warning', message, span: view.span });
+      }
+    });
+  }
+  for (const view of project.views) if (waiting.has(view.name.toLowerCase())) await planNamed(view, []);
+
+  const queries = new Map<string, QueryPlan>();
+  for (const { name, parameters, select } of project.queries) {
+    await attempt(name, select, async (node) => {
+      const samples = new Map(
+        parameters.map((p) => [p.name.toLowerCase(), `(${p.default ?? sampleOf(p.type)})::${p.type}`]),
+      );
+      const { sql, references } = await compileQuery(node, samples, { now: 0, watermarkOf: () => 0 }, context);
+      const columns = await syntax.describe(
+        withRelations(
+          sql,
+          references.map(({ relation }) => emptyVisibleRows(relation.shape)),
+        ),
+      );
+      queries.set(name.toLowerCase(), { name, parameters, node, columns, oneRow: await givesOneRow(node, syntax) });
+    });
+  }
+  const sinks = project.sinks.filter(({ from }) => !broken.has(from.name.toLowerCase()));
+  return { plan: { catalog, queries, sinks }, diagnostics };
+}
+
+/** A value that binds wherever one of its type does. A window's size cannot be NULL. */
+function sampleOf(type: string): string {
+  return type === 'INTERVAL' ? "'1 hour'" : /INT/.test(type) && !/[[(]/.test(type) ? '1' : 'NULL';
+}
+
+async function givesOneRow(node: QueryNode, syntax: Syntax): Promise<boolean> {
+  const { select_list, group_expressions, aggregate_handling } = node as SelectNode;
+  if (!select_list || group_expressions.length > 0 || aggregate_handling !== 'STANDARD_HANDLING') return false;
+  const kinds: string[] = [];
+  for (const { class: kind, function_name } of objectsIn(select_list)) {
+    if (kind === 'SUBQUERY') return false;
+    if (kind === 'FUNCTION') kinds.push(await syntax.kindOf(function_name as string));
+  }
+  return kinds.includes('aggregate') && !kinds.includes('opaque');
+}
+
+function checkRetention(plan: ViewPlan, catalog: Catalog): void {
+  const { shape, name, retentionMs, stages } = plan;
+  if (retentionMs !== undefined) {
+    if (!shape.window && !shape.time) {
+      const hint = 'Group by a window, or select from a stream with a WATERMARK without grouping its time away.';
+      throw mistake(`"${name}" has a retention, but its rows have no window and no event time`, 0, hint);
+    }
+    requireWatermark(catalog, plan, 'a retention', 0);
+  }
+  const result = stages.at(-1);
+  const freezable = result?.kind !== 'join' && result?.output.at && shape.window;
+  if (shape.expiry?.effect === 'totals' || (shape.expiry?.effect === 'windows' && !freezable)) {
+    throw mistake(
+      `"${name}" would lose data: it sums up rows that the retention of "${catalog.get(shape.expiry.stream)?.name}" drops`,
+      0,
+      "Group by a window over the stream's WATERMARK column in one view, which outlives the rows, and sum that view up in another.",
+    );
+  }
+}

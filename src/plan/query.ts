@@ -1,0 +1,130 @@
+// Queries and ad-hoc SQL run as plain SQL over stored rows. What depends on the moment becomes a constant first.
+import { clockFunctions } from '../project/volatile.ts';
+import type { SelectNode } from '../sql/ast.ts';
+import { argumentsOf, columnName, type Expression, objectsIn, type QueryNode, rewrite } from '../sql/ast.ts';
+import { literal, timestampLiteral } from '../sql/quote.ts';
+import { mistake } from '../sql/syntax.ts';
+import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
+import { plainSql, resolveReferences } from './references.ts';
+import { type TimeRange, timeRanges } from './time-ranges.ts';
+import type { PlanContext } from './view.ts';
+
+export interface Moment {
+  now: number;
+  /** In epoch milliseconds, on the scale of the time column: local time for a TIMESTAMP. */
+  watermarkOf(relation: RelationPlan): number;
+}
+
+export interface CompiledQuery {
+  /** Reads its references through `withRelations`. */
+  sql: string;
+  references: { relation: RelationPlan; lastWindow: boolean; time: TimeRange | undefined }[];
+  /** The relations whose watermarks it reads, which move with the clock. */
+  watermarks: RelationPlan[];
+  usesClock: boolean;
+}
+
+/** The type of the time that a relation's watermark is in, if all its streams have one. */
+export function watermarkType(catalog: Catalog, relation: RelationPlan): string | undefined {
+  const types = watermarkedInputs(catalog, relation).map(({ shape }) => shape.types[shape.time?.field ?? '']);
+  return types.includes(undefined) ? undefined : types[0];
+}
+
+/** The inputs that hold a relation's watermark back. Tables do so only if there is no stream. */
+export function watermarkedInputs(catalog: Catalog, { inputs }: RelationPlan): RelationPlan[] {
+  const all = inputs.map((id) => catalog.get(id) as RelationPlan);
+  const streams = all.filter((input) => input.kind === 'input' && input.spec.kind === 'stream');
+  return streams.length > 0 ? streams : all;
+}
+
+export function requireWatermark(catalog: Catalog, relation: RelationPlan, use: string, position?: number): string {
+  const type = watermarkType(catalog, relation);
+  if (type) return type;
+  const lacking = watermarkedInputs(catalog, relation).find(({ shape }) => !shape.time) ?? relation;
+  throw mistake(
+    `${use} needs a watermark, and "${lacking.name}" has none`,
+    position,
+    'Add one to its columns, as in WATERMARK FOR ts AS ts - INTERVAL 5 SECOND.',
+  );
+}
+
+function clockValue(name: string, now: string): string {
+  if (/date|today/.test(name)) return `${now}::DATE`;
+  if (/localtimestamp/.test(name)) return `${now}::TIMESTAMP`;
+  if (/localtime/.test(name)) return `${now}::TIMESTAMP::TIME`;
+  return /time$/.test(name) ? `${now}::TIMETZ` : now;
+}
+
+/** `parameters` holds a SQL expression for each. */
+export async function compileQuery(
+  query: QueryNode,
+  parameters: ReadonlyMap<string, string>,
+  moment: Moment,
+  { syntax, catalog, timeZone }: PlanContext,
+): Promise<CompiledQuery> {
+  const watermarks: RelationPlan[] = [];
+  const isClock = (node: Expression): string | undefined => {
+    const keyword = columnName(node)?.toLowerCase();
+    const name = node.class === 'FUNCTION' ? node.function_name : /^(current_|local)/.test(keyword ?? '') && keyword;
+    return name && clockFunctions.has(name) ? name : undefined;
+  };
+
+  async function constantFor(node: Expression): Promise<string | undefined> {
+    if (node.class === 'PARAMETER') {
+      const value = parameters.get(node.identifier?.toLowerCase() ?? '');
+      if (value) return value;
+      const hint = 'Declare it, as in CREATE QUERY name(parameter DOUBLE) AS ...';
+      throw mistake(`unknown parameter $${node.identifier}`, node.query_location, hint);
+    }
+    const [argument] = argumentsOf(node);
+    const clock = isClock(node);
+    if (clock === 'ago') return undefined;
+    if (clock) return clockValue(clock, `(${timestampLiteral(moment.now)})`);
+    if (node.class !== 'FUNCTION' || node.function_name !== 'watermark') return undefined;
+    const position = node.query_location;
+    if (argument?.literal?.kind !== 'STRING')
+      throw mistake('watermark() takes a name', position, "Write watermark('stream').");
+    const relation = lookUpRelation(catalog, { name: argument.literal.text, position });
+    const type = requireWatermark(catalog, relation, 'watermark()', position);
+    const ms = moment.watermarkOf(relation);
+    watermarks.push(relation);
+    return `${Number.isFinite(ms) ? literal(new Date(ms).toISOString()) : 'NULL'}::${type}`;
+  }
+
+  const constants = new Map<unknown, Expression>();
+  for (const object of objectsIn(query)) {
+    const node = object as unknown as Expression;
+    const sql = await constantFor(node);
+    if (sql) constants.set(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
+  }
+  const fixed = rewrite(query, (node) => constants.get(node));
+  // An unnamed column is named after its SQL as it was written.
+  for (const [index, item] of ((query as SelectNode).select_list ?? []).entries()) {
+    const changed = !item.alias && item.class !== 'STAR' && [...objectsIn(item)].some((node) => constants.has(node));
+    const name = changed && (columnName(item) ?? (await syntax.printExpression(item)));
+    if (name) ((fixed as SelectNode).select_list[index] as Expression).alias = name;
+  }
+
+  const resolved = await resolveReferences(fixed, syntax, timeZone);
+  const relations = resolved.references.map((reference) => {
+    const relation = lookUpRelation(catalog, reference);
+    if (!reference.lastWindow) return relation;
+    if (!relation.shape.window) {
+      const hint = 'It reads a view that groups by TUMBLE, HOP or SESSION windows.';
+      throw mistake(`LAST_WINDOW needs windows, and "${relation.name}" has none`, reference.position, hint);
+    }
+    requireWatermark(catalog, relation, 'LAST_WINDOW', reference.position);
+    return relation;
+  });
+  const ranges = await timeRanges(resolved.node, relations, syntax);
+  return {
+    sql: await plainSql(resolved.node, syntax),
+    references: relations.map((relation, index) => ({
+      relation,
+      lastWindow: !!resolved.references[index]?.lastWindow,
+      time: ranges.get(index),
+    })),
+    watermarks,
+    usesClock: (await syntax.throughMacros(query)).some((node) => isClock(node as unknown as Expression)),
+  };
+}
