@@ -45,6 +45,17 @@ export interface LiveEvent {
 /** While the promise that a listener returns is pending, later changes merge or become a new snapshot. */
 export type Listener = (event: LiveEvent) => void | Promise<void>;
 
+/** What a view has done since the project was opened. */
+export interface ViewWork {
+  /** Times that it was filled from nothing. */
+  starts: number;
+  /** Refreshes of dirty scopes, and of a SELECT that is recomputed whole. */
+  scoped: number;
+  whole: number;
+  /** Result rows that its refreshes have written. Where changes are passed on, unchanged rows are not. */
+  recomputed: number;
+}
+
 export interface RelationInfo {
   name: string;
   kind: 'stream' | 'table' | 'view' | 'query';
@@ -63,6 +74,7 @@ export interface RelationInfo {
   counts?: { accepted: number; rejected: number };
   watermark?: string;
   source?: SourceStatus;
+  work?: ViewWork;
   error?: string;
 }
 

@@ -27,6 +27,7 @@ export function describeRelations(core: Core): RelationInfo[] {
             ? 'top'
             : undefined,
       watermark: Number.isFinite(watermark) ? new Date(watermark).toISOString() : undefined,
+      work: plan.kind === 'view' ? { ...views.graph.workOf(plan.id) } : undefined,
       error: views.graph.errorOf(plan.id),
     };
   }

@@ -1,10 +1,11 @@
 // Queries and ad-hoc SQL run as plain SQL over stored rows. What depends on the moment becomes a constant first.
-import { clockFunctions } from '../project/volatile.ts';
+
 import type { SelectNode } from '../sql/ast.ts';
 import { argumentsOf, columnName, type Expression, objectsIn, type QueryNode, rewrite } from '../sql/ast.ts';
 import { literal, timestampLiteral } from '../sql/quote.ts';
 import { mistake } from '../sql/syntax.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
+import { clockValue, exposeClock, readsClock } from './clock-calls.ts';
 import { plainSql, resolveReferences } from './references.ts';
 import { type TimeRange, timeRanges } from './time-ranges.ts';
 import type { PlanContext } from './view.ts';
@@ -48,26 +49,15 @@ export function requireWatermark(catalog: Catalog, relation: RelationPlan, use: 
   );
 }
 
-function clockValue(name: string, now: string): string {
-  if (/date|today/.test(name)) return `${now}::DATE`;
-  if (/localtimestamp/.test(name)) return `${now}::TIMESTAMP`;
-  if (/localtime/.test(name)) return `${now}::TIMESTAMP::TIME`;
-  return /time$/.test(name) ? `${now}::TIMETZ` : now;
-}
-
 /** `parameters` holds a SQL expression for each. */
 export async function compileQuery(
-  query: QueryNode,
+  written: QueryNode,
   parameters: ReadonlyMap<string, string>,
   moment: Moment,
   { syntax, catalog, timeZone }: PlanContext,
 ): Promise<CompiledQuery> {
   const watermarks: RelationPlan[] = [];
-  const isClock = (node: Expression): string | undefined => {
-    const keyword = columnName(node)?.toLowerCase();
-    const name = node.class === 'FUNCTION' ? node.function_name : /^(current_|local)/.test(keyword ?? '') && keyword;
-    return name && clockFunctions.has(name) ? name : undefined;
-  };
+  const query = await exposeClock(written, syntax);
 
   async function constantFor(node: Expression): Promise<string | undefined> {
     if (node.class === 'PARAMETER') {
@@ -77,9 +67,7 @@ export async function compileQuery(
       throw mistake(`unknown parameter $${node.identifier}`, node.query_location, hint);
     }
     const [argument] = argumentsOf(node);
-    const clock = isClock(node);
-    if (clock === 'ago') return undefined;
-    if (clock) return clockValue(clock, `(${timestampLiteral(moment.now)})`);
+    if (readsClock(node)) return clockValue(node, `(${timestampLiteral(moment.now)})`, syntax);
     if (node.class !== 'FUNCTION' || node.function_name !== 'watermark') return undefined;
     const position = node.query_location;
     if (argument?.literal?.kind !== 'STRING')
@@ -91,18 +79,17 @@ export async function compileQuery(
     return `${Number.isFinite(ms) ? literal(new Date(ms).toISOString()) : 'NULL'}::${type}`;
   }
 
-  const constants = new Map<unknown, Expression>();
-  for (const object of objectsIn(query)) {
-    const node = object as unknown as Expression;
+  // Innermost first, since the argument of one may be another.
+  const fixed = structuredClone(query);
+  for (const node of [...objectsIn(fixed)].reverse() as unknown as Expression[]) {
     const sql = await constantFor(node);
-    if (sql) constants.set(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
+    if (sql) overwrite(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
   }
-  const fixed = rewrite(query, (node) => constants.get(node));
   // An unnamed column is named after its SQL as it was written.
-  for (const [index, item] of ((query as SelectNode).select_list ?? []).entries()) {
-    const changed = !item.alias && item.class !== 'STAR' && [...objectsIn(item)].some((node) => constants.has(node));
-    const name = changed && (columnName(item) ?? (await syntax.printExpression(item)));
-    if (name) ((fixed as SelectNode).select_list[index] as Expression).alias = name;
+  for (const [index, item] of ((written as SelectNode).select_list ?? []).entries()) {
+    const now = (fixed as SelectNode).select_list[index] as Expression;
+    if (item.alias || item.class === 'STAR' || signature(item) === signature(now)) continue;
+    now.alias = columnName(item) ?? (await syntax.printExpression(item));
   }
 
   const resolved = await resolveReferences(fixed, syntax, timeZone);
@@ -125,6 +112,6 @@ export async function compileQuery(
       time: ranges.get(index),
     })),
     watermarks,
-    usesClock: (await syntax.throughMacros(query)).some((node) => isClock(node as unknown as Expression)),
+    usesClock: (await syntax.throughMacros(query)).some(readsClock),
   };
 }

@@ -5,6 +5,7 @@ import {
   columnName,
   type Expression,
   objectsIn,
+  overwrite,
   type QueryNode,
   type TableRef,
 } from '../sql/ast.ts';
@@ -170,8 +171,7 @@ export async function plainSql(resolved: QueryNode, syntax: Syntax): Promise<str
     const reader = [...objectsIn(expanded)].find((object) => (object.from_table as TableRef)?.table_name === '__rows');
     Object.assign(reader as object, { from_table: window.rows });
     const { alias, sample, column_name_alias } = window;
-    for (const key of Object.keys(window)) Reflect.deleteProperty(window, key);
-    Object.assign(window, { type: 'SUBQUERY', alias, sample, column_name_alias, subquery: { node: expanded } });
+    overwrite(window, { type: 'SUBQUERY', alias, sample, column_name_alias, subquery: { node: expanded } });
   }
   return syntax.print(node);
 }

@@ -1,13 +1,14 @@
 import { digestOf } from '../digest.ts';
 import { FreshetError, messageOf } from '../error.ts';
-import { clockFunctions, volatileFunctions } from '../project/volatile.ts';
-import { columnName, type Expression, objectsIn } from '../sql/ast.ts';
+import { volatileFunctions } from '../project/volatile.ts';
+import { type Expression, objectsIn } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import { mistake, type Syntax } from '../sql/syntax.ts';
 import type { BindContext, Bound } from './bind-context.ts';
 import { bindQuery } from './bind-query.ts';
 import type { ViewPlan } from './catalog.ts';
 import { type Catalog, emptyRows, emptyVisibleRows, lookUpRelation, type RelationPlan } from './catalog.ts';
+import { calledName, readsClock } from './clock-calls.ts';
 import { compile, expiryOf } from './compile.ts';
 import { orderSql } from './compile-scope.ts';
 import { type CompileContext, type Flow, seal, stageId, storedFields, unique } from './flow.ts';
@@ -101,12 +102,10 @@ async function refuseVarying({ node, references }: Resolved, syntax: Syntax): Pr
   const latest = references.find(({ lastWindow }) => lastWindow);
   if (latest) throw mistake('LAST_WINDOW cannot be used in a view', latest.position, 'Use it in a query.');
   for (const object of objectsIn(node)) {
-    const { function_name, query_location } = object as unknown as Expression;
-    const own = function_name ? { function_name } : columnName(object as unknown as Expression) && object;
-    for (const inner of own ? await syntax.throughMacros(own) : []) {
-      const keyword = columnName(inner as unknown as Expression)?.toLowerCase() ?? '';
-      const name = (inner.function_name as string | undefined) ?? (/^(current_|local)/.test(keyword) ? keyword : '');
-      if (!clockFunctions.has(name) && !volatileFunctions.has(name) && name !== 'watermark') continue;
+    const { function_name, query_location } = object as Partial<Expression>;
+    for (const inner of [object, ...(await syntax.throughMacros({ function_name }))]) {
+      const name = calledName(inner) ?? '';
+      if (!readsClock(inner) && !volatileFunctions.has(name) && name !== 'watermark') continue;
       const through = function_name && function_name !== name ? `, which ${function_name}() calls,` : '';
       throw mistake(
         `${name}${inner.function_name ? '()' : ''}${through} cannot be used in a view`,

@@ -168,6 +168,12 @@ export function rewriteBelow<T extends object>(
   return Object.fromEntries(Object.entries(tree).map(([key, value]) => [key, rewrite(value, replace)])) as T;
 }
 
+/** Makes a node into another, in place. */
+export function overwrite(node: object, replacement: object): void {
+  for (const key of Object.keys(node)) Reflect.deleteProperty(node, key);
+  Object.assign(node, replacement);
+}
+
 /** The outermost expressions that match, not looking inside subqueries. */
 export function find(tree: unknown, matches: (expression: Expression) => boolean): Expression[] {
   const found: Expression[] = [];

@@ -1,5 +1,5 @@
 import { FreshetError } from '../error.ts';
-import { columnName, type Expression, objectsIn, type QueryNode, type SelectNode } from './ast.ts';
+import { columnName, type Expression, objectsIn, type QueryNode, rewrite, type SelectNode } from './ast.ts';
 import type { Column, Connection } from './database.ts';
 import { identifier } from './quote.ts';
 
@@ -24,6 +24,7 @@ interface FunctionFacts {
   name: string;
   kind: string;
   body: string | null;
+  parameters: string[];
 }
 
 /** DuckDB's parser and binder, which the planner asks instead of having its own. It reads no data. */
@@ -93,6 +94,19 @@ export class Syntax {
     return objects;
   }
 
+  /** A scalar macro's body, with a call's arguments in it, if the call gives each of them. */
+  async inlined(call: Expression): Promise<Expression | undefined> {
+    const given = call.arguments ?? [];
+    const overloads = await this.#overloads(call.function_name ?? '');
+    const macro = overloads.find(({ kind, parameters }) => kind === 'macro' && parameters.length === given.length);
+    if (!macro?.body) return undefined;
+    const values = new Map(
+      given.map(({ name, expression }, index) => [(name || macro.parameters[index])?.toLowerCase(), expression]),
+    );
+    const body = rewrite(await this.parseExpression(macro.body), (node) => values.get(columnName(node)?.toLowerCase()));
+    return { ...body, alias: call.alias };
+  }
+
   async macroBodies(tree: unknown): Promise<string[]> {
     const names = new Set<string>();
     await this.throughMacros(tree, names);
@@ -119,7 +133,8 @@ export class Syntax {
 
   async #overloads(name: string): Promise<FunctionFacts[]> {
     this.#functions ??= this.#connection.rows<FunctionFacts>(
-      `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body
+      `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body,
+         CASE WHEN body IS NULL THEN [] ELSE parameters END AS parameters
        FROM duckdb_functions() WHERE kind IN ('aggregate', 'macro') OR (kind = 'table_macro' AND NOT internal)
        ORDER BY ALL`,
     );

@@ -1,3 +1,4 @@
+import type { ViewWork } from '../../api.ts';
 import type { Range } from '../../delivery/feed.ts';
 import { digestOf } from '../../digest.ts';
 import { messageOf } from '../../error.ts';
@@ -36,6 +37,7 @@ export class Graph implements ViewHost {
   readonly #journal: Journal;
   readonly #log: Logger;
   readonly #watchers = new Map<string, Set<Watcher>>();
+  readonly #work = new Map<string, ViewWork>();
   readonly #reported = new Map<string, string>();
 
   constructor(connection: Connection, journal: Journal, log: Logger) {
@@ -144,6 +146,12 @@ export class Graph implements ViewHost {
     });
   }
 
+  workOf(id: string): ViewWork {
+    const work = this.#work.get(id) ?? { starts: 0, scoped: 0, whole: 0, recomputed: 0 };
+    this.#work.set(id, work);
+    return work;
+  }
+
   rowsOf(view: View, relation: string): string {
     return (
       this.views.get(relation)?.result.rows() ??
@@ -172,6 +180,7 @@ export class Graph implements ViewHost {
 
   async #create(view: View): Promise<void> {
     const { plan, memory } = view;
+    this.workOf(plan.id).starts += 1;
     await view.create((source) =>
       batchOf(plan.stages, source, (id) => emptyRows((this.catalog.get(id) as RelationPlan).shape)),
     );

@@ -1,3 +1,4 @@
+import type { ViewWork } from '../../api.ts';
 import type { Range } from '../../delivery/feed.ts';
 import type { Branch } from '../../plan/stages.ts';
 import { unionOf } from '../../plan/stages.ts';
@@ -28,6 +29,7 @@ export interface Node {
 
 export interface NodeHost {
   connection: Connection;
+  work: ViewWork;
   table(role: string, hashed: string[], order?: { before?: string; after?: string }): Table;
   /** The name of a TEMP table that is this node's alone. */
   temporary(role: string): string;

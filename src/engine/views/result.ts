@@ -19,6 +19,7 @@ export async function replaceScope(
   if (empty || !host.wantsRows()) {
     const removed = empty ? 0 : await result.delete(where);
     const inserted = await result.insert(fresh);
+    host.work.recomputed += inserted;
     const rows = withDiff(result.rows(`__run = ${result.facts.run}`), 1);
     if (removed + inserted > 0) await host.emit(empty ? { rows, onlyAdds: true } : undefined, windows);
     return result.tidy(inserted < fewKeys);
@@ -26,6 +27,7 @@ export async function replaceScope(
   const delta = host.temporary('delta');
   const changes = `${withDiff(fresh, 1)} UNION ALL ${withDiff(result.rows(where), -1)}`;
   const count = await host.connection.fill(delta, netChange(fields, changes));
+  host.work.recomputed += count;
   if (count === 0) return;
   const removed = await result.deleteKeys(key, `FROM ${delta} WHERE _diff < 0`, where);
   if (removed < count) await result.insert(`SELECT ${listOf(fields)} FROM ${delta} WHERE _diff > 0`);

@@ -78,6 +78,7 @@ export class ScopeNode implements Node {
       });
       if (windows) memory.lastWindow = Math.min(Math.max(memory.lastWindow ?? -Infinity, windows.to), Number.MAX_VALUE);
     }
+    this.#host.work.scoped += 1;
     await this.#marks?.delete('true');
     await this.#marks?.tidy(small);
     await state.tidy(small, compact);

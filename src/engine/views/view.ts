@@ -1,3 +1,4 @@
+import type { ViewWork } from '../../api.ts';
 import type { Range } from '../../delivery/feed.ts';
 import type { ViewPlan } from '../../plan/catalog.ts';
 import type { Stage } from '../../plan/stages.ts';
@@ -26,6 +27,7 @@ export interface ViewMemory {
 
 export interface ViewHost {
   connection: Connection;
+  workOf(id: string): ViewWork;
   rowsOf(view: View, relation: string): string;
   wantsRows(view: View): boolean;
   emit(view: View, change: Change | undefined, windows: Range | undefined): Promise<void>;
@@ -89,6 +91,7 @@ export class View {
     const nameOf = (role: string): string => `v${this.id}_${index}_${role}`;
     return {
       connection,
+      work: host.workOf(this.plan.id),
       table(role, hashed, order) {
         const facts = tables[nameOf(role)] ?? newTableFacts();
         tables[nameOf(role)] = facts;

@@ -34,5 +34,6 @@ export class WholeNode implements Node {
       empty: this.result.facts.rows === 0,
     });
     this.#memory.dirty = false;
+    if (this.#stage.relations.length > 0) this.#host.work.whole += 1;
   }
 }
