@@ -1,7 +1,15 @@
 // Queries and ad-hoc SQL run as plain SQL over stored rows. What depends on the moment becomes a constant first.
 
-import type { SelectNode } from '../sql/ast.ts';
-import { argumentsOf, columnName, type Expression, objectsIn, type QueryNode, rewrite } from '../sql/ast.ts';
+import {
+  argumentsOf,
+  columnName,
+  type Expression,
+  objectsIn,
+  overwrite,
+  type QueryNode,
+  type SelectNode,
+  signature,
+} from '../sql/ast.ts';
 import { literal, timestampLiteral } from '../sql/quote.ts';
 import { mistake } from '../sql/syntax.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
