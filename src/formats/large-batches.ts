@@ -1,0 +1,158 @@
+import { FreshetError } from '../error.ts';
+import { jsonLines } from './frame.ts';
+import { judge } from './judge.ts';
+import { inputColumns } from './names.ts';
+import {
+  dialectOf,
+  findRejected,
+  type Item,
+  isDataError,
+  type Piece,
+  storedColumns,
+  storedName,
+  type Workshop,
+} from './piece.ts';
+import { csvFileReader } from './readers/csv.ts';
+import { type JsonFileReader, jsonFileReader, UNEXAMINED } from './readers/json-file.ts';
+import { parquetReader } from './readers/parquet.ts';
+import { extend, linesOfFile, type Reader } from './readers/reader.ts';
+import { lineReader } from './readers/readers.ts';
+import { Records } from './records.ts';
+import type { SmallBatches } from './small-batches.ts';
+
+/** After a faster way has failed, this many batches go straight to the way that worked. */
+const PATIENCE = 4;
+const MOST_EXAMINED_BYTES = 8 << 20;
+
+/** Gives nothing, or throws a data error, when the batch needs a more careful way. */
+type Way = () => Promise<Piece | undefined>;
+
+/**
+ * Decodes a large batch from a file, on all cores. Each format has several ways, the fastest first. All that succeed
+ * give the same rows, and the last always does.
+ */
+export class LargeBatches {
+  readonly #workshop: Workshop;
+  readonly #small: SmallBatches;
+  #lastWay = { format: '', index: 0, turns: 0 };
+
+  constructor(workshop: Workshop, small: SmallBatches) {
+    this.#workshop = workshop;
+    this.#small = small;
+  }
+
+  async decode(item: Item): Promise<Piece> {
+    const { format, origin } = item.records;
+    const ways = format === 'parquet' ? await this.#parquetWays(item) : this.#textWays(item);
+    const last = this.#lastWay;
+    const start = last.format === format && last.turns++ < PATIENCE ? last.index : 0;
+    for (let index = start; index < ways.length; index++) {
+      const piece = await ways[index]?.().catch((error) => {
+        if (index === ways.length - 1 || !isDataError(error)) throw error;
+      });
+      if (!piece) continue;
+      if (index !== start || start === 0) this.#lastWay = { format, index, turns: 0 };
+      return piece;
+    }
+    throw new FreshetError('failed', `${origin} was read as another number of records than it has`);
+  }
+
+  #textWays(item: Item): Way[] {
+    const { scratch, schema, suite } = this.#workshop;
+    const { records } = item;
+    let written: { bytes: Buffer; path: string } | undefined;
+    const file = async (bytes: Buffer): Promise<string> => {
+      if (written?.bytes !== bytes) written = { bytes, path: await scratch.write(bytes) };
+      return written.path;
+    };
+    const counted = async (piece: Piece): Promise<Piece | undefined> =>
+      this.#keepIf(piece.counts[0] === records.count, piece);
+    const byLines =
+      (thorough: boolean): Way =>
+      async () => {
+        const { lines, framing } = records;
+        const dialect = dialectOf(this.#workshop, records, thorough);
+        const select = linesOfFile(await file(lines.bytes), lines);
+        return counted(await this.#store(item, lineReader(select, lines.escaped, schema, dialect, framing), thorough));
+      };
+    const { csv } = records.framing;
+    if (csv) {
+      const byCells =
+        (thorough: boolean): Way =>
+        async () => {
+          const reader = csvFileReader(await file(records.lines.bytes), records.lines, csv, schema);
+          return reader && counted(await this.#store(item, reader, thorough));
+        };
+      return [byCells(false), byCells(true), byLines(true)];
+    }
+    if (records.format !== 'json' || suite.needsNames) return [byLines(false), byLines(true)];
+    const byKeys =
+      (thorough: boolean): Way =>
+      async () => {
+        const dialect = dialectOf(this.#workshop, records, thorough);
+        const reader = jsonFileReader(await file(records.bytes), records.bytes, inputColumns(schema), dialect);
+        if (!reader) return undefined;
+        const piece = await this.#store(item, reader, thorough);
+        return this.#keepIf(await this.#confirmJson(item, reader, piece), piece);
+      };
+    return [byKeys(false), byKeys(true), byLines(true)];
+  }
+
+  /** Checks what read_json cannot show, and has the lines that gave no value examined. */
+  async #confirmJson({ records, arrived }: Item, reader: JsonFileReader, piece: Piece): Promise<boolean> {
+    const { connection, schema, scratch } = this.#workshop;
+    if (piece.rejected.length > 0 && piece.counts[0] !== records.count) return false;
+    const columns = inputColumns(schema);
+    const gaps = columns.map(({ name }) => `count(${storedName(name)}) < count(*)`);
+    const examined =
+      piece.rejected.length > 0
+        ? `WHERE __reason IS NULL OR NOT (__reason = '${UNEXAMINED}' OR __reason LIKE 'column "%": "%')`
+        : '';
+    const { nulls } = await connection.row<{ nulls: boolean[] }>(
+      `SELECT [${gaps.join(', ')}] AS nulls FROM ${piece.table} ${examined}`,
+    );
+    if (!reader.confirm(columns.filter((_, i) => nulls[i]))) return false;
+    const empty = piece.rejected.filter(({ reason }) => reason === UNEXAMINED);
+    if (empty.length === 0) return true;
+    const bytes = Buffer.concat(empty.flatMap(({ index }) => [records.at(index), Buffer.from('\n')]));
+    if (bytes.length > MOST_EXAMINED_BYTES) return false;
+    const again = await this.#small.decode([
+      { records: new Records(jsonLines(bytes, records.origin), schema), arrived },
+    ]);
+    await scratch.release(again.table);
+    if (again.rejected.length !== empty.length || again.rejected.some(({ reason }) => !reason.startsWith('it ')))
+      return false;
+    for (const [i, rejected] of empty.entries()) rejected.reason = again.rejected[i]?.reason ?? '';
+    return true;
+  }
+
+  async #parquetWays(item: Item): Promise<Way[]> {
+    const { connection, scratch, schema } = this.#workshop;
+    const reader = await parquetReader(
+      connection,
+      await scratch.write(item.records.bytes),
+      schema,
+      item.records.origin,
+    );
+    const raw = async (indexes: number[]): Promise<string[]> =>
+      (await connection.rows<{ raw: string }>(reader.raw(indexes))).map((row) => row.raw);
+    return [false, true].map((thorough) => async () => ({ ...(await this.#store(item, reader, thorough)), raw }));
+  }
+
+  /** Rows are stored in the order of the file, so a row's id is its position. Numbering them would cost a third more. */
+  async #store(item: Item, reader: Reader, thorough: boolean): Promise<Piece> {
+    const { connection, scratch, schema, suite } = this.#workshop;
+    const arrived = `make_timestamptz(${Math.round(item.arrived * 1000)})`;
+    const select = extend(reader.select, [`${arrived} AS _arrived`]);
+    const judged = judge({ ...reader, select }, schema, suite, dialectOf(this.#workshop, item.records, thorough));
+    const table = await scratch.create(`AS SELECT ${storedColumns(this.#workshop)} FROM (${judged})`);
+    const { count } = await connection.row<{ count: number }>(`SELECT count(*)::INTEGER AS count FROM ${table}`);
+    const piece = { table, index: 'rowid', where: 'true', arrived, counts: [count] };
+    return { ...piece, rejected: thorough ? await findRejected(connection, piece) : [] };
+  }
+
+  async #keepIf(right: boolean, piece: Piece): Promise<Piece | undefined> {
+    if (!right) await this.#workshop.scratch.release(piece.table);
+    return right ? piece : undefined;
+  }
+}

@@ -1,0 +1,57 @@
+// A faster way to what `jsonReader` defines, for a file of JSON lines. It throws wherever it might differ.
+import { literal } from '../../sql/quote.ts';
+import type { Dialect } from '../convert/dialect.ts';
+import { kindOf } from '../convert/kinds.ts';
+import type { DeclaredColumn } from '../schema.ts';
+import { outlastsDouble } from './json.ts';
+import { hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
+import { type Field, fileArguments, type Reader } from './reader.ts';
+
+/** The reason for a record with no value at all, until `jsonReader` has said what is wrong with it. */
+export const UNEXAMINED = 'unexamined';
+
+export interface JsonFileReader extends Reader {
+  /** Whether the rows are right, given the columns in which NULLs were found. */
+  confirm(withNulls: DeclaredColumn[]): boolean;
+}
+
+export function jsonFileReader(
+  path: string,
+  bytes: Buffer,
+  declared: DeclaredColumn[],
+  { options, thorough }: Dialect,
+): JsonFileReader | undefined {
+  const sampled = declared.map((column) => ({ ...column, key: column.name, ...sampleKey(bytes, column.name) }));
+  const respelled = sampled.filter(({ key, name }) => key !== name);
+  const absent = sampled.filter((column) => column.default !== undefined && column.value === undefined);
+  const keys = (columns: typeof sampled): string[] => columns.map(({ key }) => key);
+  if (hasOtherSpelling(bytes, keys([...respelled, ...absent]), keys(respelled))) return undefined;
+  const columns = sampled.filter((column) => !absent.includes(column));
+  const precise = columns.filter(({ type }) => outlastsDouble(type));
+  if (columns.length === 0 || hasLongNumber(bytes, keys(precise))) return undefined;
+  // The reader makes 1 of true, and knows nothing of the options.
+  const literalNumbers = options.null_values === undefined && options.decimal_mark !== ',' && !options.expectations;
+  const doubles = !thorough && literalNumbers && !bytes.includes('rue') && !bytes.includes('false');
+  const fields = new Map<string, Field>();
+  const types = columns.map(({ name, key, type, value = '' }, i) => {
+    const epoch = kindOf(type) === 'time' && type !== 'TIMESTAMP_NS' && options.time_format === undefined;
+    const double =
+      doubles && /^-?\d{1,15}(?!\d)/.test(value) && (type === 'DOUBLE' || kindOf(type) === 'integer' || epoch);
+    const field = `__field${i}`;
+    const missing = `CASE WHEN ${field} IS NULL THEN error('NULL or missing') ELSE false END`;
+    fields.set(name, double ? { double: field, missing } : { text: `${field}::VARCHAR`, missing });
+    return `${literal(key)}: '${double ? 'DOUBLE' : type === 'JSON' ? type : 'VARCHAR'}'`;
+  });
+  const names = columns.map((_, i) => `__field${i}`);
+  return {
+    // With text alone to read, `ignore_errors` hides nothing but whole lines, which come as rows of NULLs.
+    select: `FROM read_json(${fileArguments(path)}, format = 'newline_delimited', records = true, compression = 'uncompressed',
+      columns = {${types.join(', ')}}, ignore_errors = ${thorough}) AS __record(${names.join(', ')})`,
+    fields,
+    problems: [[names.map((name) => `${name} IS NULL`).join(' AND '), literal(UNEXAMINED)]],
+    confirm(withNulls) {
+      const doubtful = keys(columns.filter(({ name }) => withNulls.some((column) => column.name === name)));
+      return !hasOtherSpelling(bytes, doubtful, doubtful);
+    },
+  };
+}
