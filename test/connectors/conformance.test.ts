@@ -1,0 +1,115 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { systemClock } from '../../src/clock.ts';
+import { sourceConnectors, sourceSpec } from '../../src/connectors/sources.ts';
+import { Host, jsonLines, range, until } from './host.ts';
+import { freePort, sendTcp, sendUdp, webServer } from './peers.ts';
+
+const polled = (connector, wrap) => async (settings) => {
+  const records = [];
+  const site = await webServer(() => wrap(records));
+  const host = new Host(connector, { url: site.url, every: '10ms' }, settings);
+  return { host, produce: (from, to) => records.push(...range(from, to).map((n) => ({ n }))) };
+};
+
+const gelf = (protocol, send, end) => async (settings) => {
+  const port = await freePort(protocol);
+  const messages = (from, to) => range(from, to).map((n) => `{"_n":${n}}${end}`);
+  return {
+    host: new Host('gelf', { port, protocol }, settings),
+    produce: (from, to) => send(port, messages(from, to)),
+  };
+};
+
+/** Each gives a host, and a way to produce the records `{"n": from}` to `{"n": to}`. */
+const rigs = {
+  async file(settings) {
+    const host = new Host('file', { path: 'in.jsonl' }, settings);
+    return { host, produce: (from, to) => appendFileSync(join(host.directory, 'in.jsonl'), jsonLines(from, to)) };
+  },
+  poll: polled('poll', (records) => records),
+  gbfs: polled('gbfs', (stations) => ({ data: { stations } })),
+  'gelf udp': gelf('udp', sendUdp, ''),
+  'gelf tcp': gelf('tcp', sendTcp, '\0'),
+};
+
+test('every connector has a rig, and strict options that describe themselves', () => {
+  expect([...new Set(Object.keys(rigs).map((name) => name.split(' ')[0]))]).toEqual(Object.keys(sourceConnectors));
+  for (const { options } of Object.values(sourceConnectors)) {
+    for (const option of Object.values(options.shape)) expect(option.description).toMatch(/\.$/);
+    expect(options.safeParse({ typo: 1 }).error.issues.map(({ code }) => code)).toContain('unrecognized_keys');
+  }
+});
+
+test('only a table mirrors, and only one file', () => {
+  expect(sourceSpec('poll', {}, 'table').mirror).toBe(true);
+  expect(sourceSpec('gbfs', {}, 'stream').mirror).toBe(false);
+  expect(sourceSpec('file', { path: 'a.csv', mirror: false }, 'table').mirror).toBe(false);
+  expect(() => sourceSpec('file', { path: 'a.csv', mirror: true }, 'stream')).toThrow(/stream cannot mirror/);
+  expect(() => sourceSpec('file', { path: '*.csv', mirror: true }, 'table')).toThrow(/not a glob/);
+});
+
+describe.each(Object.entries(rigs))('%s', (_, rig) => {
+  test('resumes without loss or repeats, and says when it has caught up', async () => {
+    const { host, produce } = await rig();
+    for (const round of [0, 1, 2]) {
+      await host.start();
+      await produce(round * 10 + 1, round * 10 + 10);
+      await host.has(range(1, round * 10 + 10));
+      await until(() => expect(host.status).toMatchObject({ caughtUp: true, error: undefined }));
+      await host.stop();
+    }
+    await host.once();
+    await host.has(range(1, 30));
+  });
+
+  test('waits for a slow store', async () => {
+    const { host, produce } = await rig();
+    let release;
+    const held = new Promise((resolve) => {
+      release = resolve;
+    });
+    host.before = () => held;
+    await host.start();
+    for (const n of range(1, 8)) {
+      await produce(n, n);
+      await setTimeout(5);
+    }
+    await until(() => expect(host.attempts).toBeGreaterThan(0));
+    const attempts = host.attempts;
+    release();
+    expect(attempts).toBeLessThanOrEqual(2);
+    await host.has(range(1, 8));
+    expect(host.mostInFlight).toBeLessThanOrEqual(2);
+  });
+
+  test('backs off while the store fails, shows why without secrets, and loses nothing', async () => {
+    const pauses = [];
+    const errors = new Set();
+    const sleep = (ms, signal) => {
+      if (!host.status.error) return systemClock.sleep(ms, signal);
+      pauses.push(ms);
+      errors.add(host.status.error);
+      return setTimeout(1);
+    };
+    const { host, produce } = await rig({ clock: { now: Date.now, sleep }, secret: 'hunter2' });
+    await host.start();
+    await produce(1, 3);
+    await host.has([1, 2, 3]);
+    await until(() => expect(host.status).toMatchObject({ caughtUp: true, error: undefined }));
+    pauses.length = 0;
+    host.before = async () => {
+      if (pauses.length < 9) throw new Error('the disk of hunter2 is full');
+    };
+    await produce(4, 9);
+    await host.has(range(1, 9));
+    expect(pauses).toEqual([250, 500, 1000, 2000, 4000, 8000, 16_000, 30_000, 30_000]);
+    expect([...errors]).toEqual(['the disk of *** is full']);
+    expect(host.logged.filter((line) => line.includes('is full'))).toEqual([
+      "The source of 'events': the disk of *** is full",
+    ]);
+    await until(() => expect(host.status).toMatchObject({ caughtUp: true, error: undefined }));
+  });
+});
