@@ -22,7 +22,7 @@ export interface Decoded {
   rows: string;
   /** `reason, raw, origin, arrived, _ordinal, reading`, if there are any. */
   rejects: string | undefined;
-  /** Some columns of the rejected records, NULL where they could not be read. */
+  /** Some columns of the rejected records and `_ordinal`; NULL where they could not be read. */
   rejectedColumns(names: string[]): string | undefined;
   /** Every `_ordinal` is below it. */
   span: number;
@@ -151,8 +151,8 @@ export class Decoder {
         stored &&
         parts
           .map(
-            ({ piece, where }) =>
-              `SELECT ${columns(names)} FROM ${piece.table} WHERE ${where} AND __reason IS NOT NULL`,
+            ({ piece, where, base }) =>
+              `SELECT ${columns(names)}, ${piece.index} + ${base} AS _ordinal FROM ${piece.table} WHERE ${where} AND __reason IS NOT NULL`,
           )
           .join(' UNION ALL '),
       span,

@@ -1,4 +1,5 @@
 import { FreshetError } from '../error.ts';
+import { kindOf } from './convert/kinds.ts';
 import { jsonLines } from './frame.ts';
 import { judge } from './judge.ts';
 import { inputColumns } from './names.ts';
@@ -90,7 +91,13 @@ export class LargeBatches {
       (thorough: boolean): Way =>
       async () => {
         const dialect = dialectOf(this.#workshop, records, thorough);
-        const reader = jsonFileReader(await file(records.bytes), records.bytes, inputColumns(schema), dialect);
+        const reader = jsonFileReader(
+          await file(records.bytes),
+          records.bytes,
+          inputColumns(schema),
+          dialect,
+          suite.needsText,
+        );
         if (!reader) return undefined;
         const piece = await this.#store(item, reader, thorough);
         return this.#keepIf(await this.#confirmJson(item, reader, piece), piece);
@@ -108,10 +115,16 @@ export class LargeBatches {
       piece.rejected.length > 0
         ? `WHERE __reason IS NULL OR NOT (__reason = '${UNEXAMINED}' OR __reason LIKE 'column "%": "%')`
         : '';
-    const { nulls } = await connection.row<{ nulls: boolean[] }>(
-      `SELECT [${gaps.join(', ')}] AS nulls FROM ${piece.table} ${examined}`,
+    // As a time, 0 or 1 passes only where its unit is given.
+    const bits = reader.numbers.map(({ name, type }) =>
+      kindOf(type) === 'time' ? schema.options.epoch !== undefined : `bool_or(${storedName(name)} BETWEEN 0 AND 1)`,
     );
-    if (!reader.confirm(columns.filter((_, i) => nulls[i]))) return false;
+    const found = await connection.row<{ nulls: boolean[]; bits: boolean[] }>(
+      `SELECT [${gaps.join(', ')}] AS nulls, [${bits.join(', ')}] AS bits FROM ${piece.table} ${examined}`,
+    );
+    const withNulls = columns.filter((_, i) => found.nulls[i]);
+    const withBits = reader.numbers.filter((_, i) => found.bits[i]);
+    if (!reader.confirm(withNulls, withBits)) return false;
     const empty = piece.rejected.filter(({ reason }) => reason === UNEXAMINED);
     if (empty.length === 0) return true;
     const bytes = Buffer.concat(empty.flatMap(({ index }) => [records.at(index), Buffer.from('\n')]));

@@ -52,7 +52,14 @@ function byFormat(text: string, format: string, type: string, dialect: Dialect):
 /** An epoch that can be nothing else. Without `text`, only as far as a double is exact. */
 export function plainEpoch(number: string, type: string, dialect: Dialect, text?: string): string {
   const value = fromEpoch(number, type, dialect, text);
-  return dialect.options.epoch ? value : `CASE WHEN NOT ${looksLikeDate(number)} THEN ${value} END`;
+  const { epoch } = dialect.options;
+  // The times of this era in the usual units come first, at a fraction of the cost.
+  const usual = (epoch ? [epoch] : (['ms', 's'] as const)).map((unit) => {
+    const scale = MICROS_PER[unit];
+    const instant = fromInstant(`make_timestamptz((${number} * ${scale}::DOUBLE)::BIGINT)`, type, dialect);
+    return `WHEN ${number} BETWEEN ${1e14 / scale}::DOUBLE AND ${9e15 / Math.max(scale, 1)}::DOUBLE THEN ${instant}`;
+  });
+  return `CASE ${usual.join(' ')} ${epoch ? 'ELSE' : `WHEN NOT ${looksLikeDate(number)} THEN`} ${value} END`;
 }
 
 function fromEpoch(number: string, type: string, dialect: Dialect, text: string | undefined): string {

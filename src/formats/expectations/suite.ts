@@ -6,6 +6,7 @@ export interface Suite {
   batchFaults: [string, string][];
   notes: { name: string; sql(reader: Reader): string }[];
   needsNames: boolean;
+  needsText: boolean;
   needsRows?: string;
 }
 
@@ -14,7 +15,7 @@ export function textColumn(schema: RowSchema, name: string): string {
 }
 
 export function compileSuite(_schema: RowSchema): Suite {
-  return { rowFaults: [], batchFaults: [], notes: [], needsNames: false };
+  return { rowFaults: [], batchFaults: [], notes: [], needsNames: false, needsText: false };
 }
 
 export function judgesBatches(schema: RowSchema): boolean {

@@ -4,15 +4,17 @@ import type { Dialect } from '../convert/dialect.ts';
 import { kindOf } from '../convert/kinds.ts';
 import type { DeclaredColumn } from '../schema.ts';
 import { outlastsDouble } from './json.ts';
-import { hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
+import { hasBoolean, hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
 import { type Field, fileArguments, type Reader } from './reader.ts';
 
 /** The reason for a record with no value at all, until `jsonReader` has said what is wrong with it. */
 export const UNEXAMINED = 'unexamined';
 
 export interface JsonFileReader extends Reader {
-  /** Whether the rows are right, given the columns in which NULLs were found. */
-  confirm(withNulls: DeclaredColumn[]): boolean;
+  /** The columns that are read as numbers, where the reader makes 1 of true and 0 of false. */
+  numbers: DeclaredColumn[];
+  /** Whether the rows are right, given the columns in which NULLs were found, and those with a 0 or a 1. */
+  confirm(withNulls: DeclaredColumn[], withBits: DeclaredColumn[]): boolean;
 }
 
 export function jsonFileReader(
@@ -20,6 +22,7 @@ export function jsonFileReader(
   bytes: Buffer,
   declared: DeclaredColumn[],
   { options, thorough }: Dialect,
+  needsText: boolean,
 ): JsonFileReader | undefined {
   const sampled = declared.map((column) => ({ ...column, key: column.name, ...sampleKey(bytes, column.name) }));
   const respelled = sampled.filter(({ key, name }) => key !== name);
@@ -29,9 +32,7 @@ export function jsonFileReader(
   const columns = sampled.filter((column) => !absent.includes(column));
   const precise = columns.filter(({ type }) => outlastsDouble(type));
   if (columns.length === 0 || hasLongNumber(bytes, keys(precise))) return undefined;
-  // The reader makes 1 of true, and knows nothing of the options.
-  const literalNumbers = options.null_values === undefined && options.decimal_mark !== ',' && !options.expectations;
-  const doubles = !thorough && literalNumbers && !bytes.includes('rue') && !bytes.includes('false');
+  const doubles = !thorough && !needsText && options.null_values === undefined && options.decimal_mark !== ',';
   const fields = new Map<string, Field>();
   const types = columns.map(({ name, key, type, value = '' }, i) => {
     const epoch = kindOf(type) === 'time' && type !== 'TIMESTAMP_NS' && options.time_format === undefined;
@@ -49,9 +50,12 @@ export function jsonFileReader(
       columns = {${types.join(', ')}}, ignore_errors = ${thorough}) AS __record(${names.join(', ')})`,
     fields,
     problems: [[names.map((name) => `${name} IS NULL`).join(' AND '), literal(UNEXAMINED)]],
-    confirm(withNulls) {
-      const doubtful = keys(columns.filter(({ name }) => withNulls.some((column) => column.name === name)));
-      return !hasOtherSpelling(bytes, doubtful, doubtful);
+    numbers: columns.filter(({ name }) => fields.get(name)?.double),
+    confirm(withNulls, withBits) {
+      const keysOf = (some: DeclaredColumn[]): string[] =>
+        keys(columns.filter(({ name }) => some.some((column) => column.name === name)));
+      const doubtful = keysOf(withNulls);
+      return !hasOtherSpelling(bytes, doubtful, doubtful) && !hasBoolean(bytes, keysOf(withBits));
     },
   };
 }

@@ -42,6 +42,14 @@ export function hasLongNumber(bytes: Buffer, names: string[]): boolean {
   return false;
 }
 
+/** Whether any of `names` may have `true` or `false` for its value. */
+export function hasBoolean(bytes: Buffer, names: string[]): boolean {
+  if (names.length === 0 || !(bytes.includes('rue') || bytes.includes('false'))) return false;
+  const pattern = new RegExp(`${keyPattern(names)}\\s*[tf]`);
+  for (const text of pieces(bytes, 'utf8')) if (pattern.test(text)) return true;
+  return false;
+}
+
 /** Whole lines, few enough to stay in the processor's cache. */
 function* pieces(bytes: Buffer, encoding: 'latin1' | 'utf8'): Generator<string> {
   for (let start = 0; start < bytes.length; ) {
