@@ -4,36 +4,36 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { systemClock } from '../../src/clock.ts';
 import { sourceConnectors, sourceSpec } from '../../src/connectors/sources.ts';
-import { Host, jsonLines, range, until } from './host.ts';
+import { openProject } from '../delivery/project.ts';
+import { Host, range, temporaryFolder, until } from './host.ts';
 import { freePort, sendTcp, sendUdp, webServer } from './peers.ts';
 
-const polled = (connector, wrap) => async (settings) => {
-  const records = [];
-  const site = await webServer(() => wrap(records));
-  const host = new Host(connector, { url: site.url, every: '10ms' }, settings);
-  return { host, produce: (from, to) => records.push(...range(from, to).map((n) => ({ n }))) };
+const polled = (connector, wrap, format) => async () => {
+  const served = [];
+  const site = await webServer(() => wrap(served));
+  return { connector, options: { url: site.url, every: '10ms' }, format, send: (records) => served.push(...records) };
 };
 
-const gelf = (protocol, send, end) => async (settings) => {
+const gelf = (protocol, send, end) => async () => {
   const port = await freePort(protocol);
-  const messages = (from, to) => range(from, to).map((n) => `{"_n":${n}}${end}`);
-  return {
-    host: new Host('gelf', { port, protocol }, settings),
-    produce: (from, to) => send(port, messages(from, to)),
-  };
+  const messages = (records) => records.map(({ n }) => JSON.stringify({ _n: n }) + end);
+  return { connector: 'gelf', options: { port, protocol }, send: (records) => send(port, messages(records)) };
 };
 
-/** Each gives a host, and a way to produce the records `{"n": from}` to `{"n": to}`. */
+/** Each gives a connector's options, and a way to send it records such as `{"n": 1}`. */
 const rigs = {
-  async file(settings) {
-    const host = new Host('file', { path: 'in.jsonl' }, settings);
-    return { host, produce: (from, to) => appendFileSync(join(host.directory, 'in.jsonl'), jsonLines(from, to)) };
+  async file() {
+    const path = join(temporaryFolder(), 'in.jsonl');
+    const send = (records) => appendFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    return { connector: 'file', options: { path }, send };
   },
-  poll: polled('poll', (records) => records),
+  poll: polled('poll', (list) => ({ list }), { records: '/list' }),
   gbfs: polled('gbfs', (stations) => ({ data: { stations } })),
   'gelf udp': gelf('udp', sendUdp, ''),
   'gelf tcp': gelf('tcp', sendTcp, '\0'),
 };
+
+const numbered = (from, to) => range(from, to).map((n) => ({ n }));
 
 test('every connector has a rig, and strict options that describe themselves', () => {
   expect([...new Set(Object.keys(rigs).map((name) => name.split(' ')[0]))]).toEqual(Object.keys(sourceConnectors));
@@ -51,7 +51,33 @@ test('only a table mirrors, and only one file', () => {
   expect(() => sourceSpec('file', { path: '*.csv', mirror: true }, 'table')).toThrow(/not a glob/);
 });
 
-describe.each(Object.entries(rigs))('%s', (_, rig) => {
+describe.each(Object.entries(rigs))('%s', (_, prepare) => {
+  async function rig(settings) {
+    const { connector, options, format, send } = await prepare();
+    return {
+      host: new Host(connector, options, { format, ...settings }),
+      produce: (...ends) => send(numbered(...ends)),
+    };
+  }
+
+  test('behind the engine, each record is one row or one reject, across a restart', async () => {
+    const { connector, options, format, send } = await prepare();
+    const clause = Object.entries({ connector, ...options, ...format }).map(([name, value]) => `${name} = '${value}'`);
+    const project = await openProject(`CREATE STREAM events (n INTEGER) WITH (${clause});`, {}, systemClock);
+    const stored = (counts) => until(() => expect(project.relation('events')).toMatchObject({ counts }));
+    await project.freshet.start();
+    await send([{ n: 1 }, { n: 'two' }, { n: 2 }]);
+    await stored({ accepted: 2, rejected: 1 });
+    await project.restart();
+    await send(numbered(3, 4));
+    await stored({ accepted: 4, rejected: 1 });
+    expect((await project.freshet.read('events', { order: ['_id'] })).rows).toMatchObject(numbered(1, 4));
+    expect((await project.freshet.read('freshet.rejects')).rows).toMatchObject([
+      { raw: '{"n":"two"}', reason: expect.stringMatching(/^n: .*two/) },
+    ]);
+    await until(() => expect(project.relation('events').source).toMatchObject({ caughtUp: true, error: undefined }));
+  });
+
   test('resumes without loss or repeats, and says when it has caught up', async () => {
     const { host, produce } = await rig();
     for (const round of [0, 1, 2]) {

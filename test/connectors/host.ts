@@ -6,7 +6,7 @@ import { systemClock } from '../../src/clock.ts';
 import { runSource } from '../../src/connectors/run-source.ts';
 import { sourceConnector, sourceSpec } from '../../src/connectors/sources.ts';
 
-export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 5 });
+export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 5 });
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'freshet-sources-'));

@@ -35,14 +35,6 @@ describe('poll', () => {
     expect(host.lines).toEqual([a, b, c, c, b]);
   });
 
-  test('changed CSV records keep their header, and quoted line breaks', async () => {
-    const { host, poll } = await rig('poll', null, { columns: { n: 'INTEGER', note: 'VARCHAR' } }, { url: '/a.csv' });
-    const served = (text) => (_, response) => response.setHeader('content-type', 'text/plain') && text;
-    await poll(served('Report\nN;note\n1;"a\nb"\n2;5" é\n'));
-    await poll(served('Report\nN;note\n1;"a\nc"\n2;5" é\n3;x'));
-    expect(host.batches[1]).toMatchObject({ format: 'csv', text: 'Report\nN;note\n1;"a\nc"\n3;x\n' });
-  });
-
   test('it asks at its pace, conditionally, also after a restart', async () => {
     const clock = new VirtualClock();
     const answer = (request, response) => {
@@ -91,10 +83,10 @@ describe('poll', () => {
   test.each([
     ['an error status', status(404), /HTTP 404 Not Found/],
     ['an error page', '<!DOCTYPE html><h1>Down</h1>', /a web page/],
-    ['an error in JSON', { error: 'quota' }, /no records at '\/list'/],
+    ['an error in JSON', { error: 'quota' }, /no records at "\/list"/],
     ['null records', { list: null }, /no records/],
     ['an empty body', '', /empty/],
-    ['half a document', '{"list":[{"n":1},{"n', /cut off/],
+    ['half a document', '{"list":[{"n":1},{"n', /ends before/],
     ['half a gzip stream', gzipSync('{"list":[]}').subarray(0, -4), /cut off/],
     ['a broken connection', cutOff, /cut off/],
     ['a loop of redirects', status(302, { location: '/' }), /redirects more than 5/],

@@ -18,6 +18,7 @@ const event = (seconds, name = 'a', n = 1) => ({ name, n, ts: time(seconds) });
 async function setUp(sql) {
   const receiver = await startReceiver();
   const project = await openProject(sql, { HOOK: `${receiver.url}/secret-token` });
+  await project.freshet.start();
   await project.freshet.settle();
   async function push(...rows) {
     await project.freshet.push('events', rows);

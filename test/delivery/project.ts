@@ -9,10 +9,9 @@ import { lakeFiles, scratchFolder } from './table-feed.ts';
 
 export const noon = Date.parse('2026-01-01T12:00:00Z');
 
-/** A project in a scratch folder, on a clock that stands at noon until it is moved. */
-export async function openProject(sql, env = {}) {
+/** A project in a scratch folder, by default on a clock that stands at noon until it is moved. */
+export async function openProject(sql, env = {}, clock = new VirtualClock(noon)) {
   const folder = scratchFolder();
-  const clock = new VirtualClock(noon);
   const database = await Database.open();
   const reader = await database.connect();
   const write = (text) => writeFileSync(join(folder, 'pipeline.sql'), text);
@@ -21,9 +20,11 @@ export async function openProject(sql, env = {}) {
     folder,
     clock,
     freshet: await open(folder, { clock, env }),
+    relation: (name) => project.freshet.describe().relations.find((relation) => relation.name === name),
     async restart() {
       await project.freshet.close();
       project.freshet = await open(folder, { clock, env });
+      await project.freshet.start();
     },
     edit(text) {
       write(text);

@@ -1,22 +1,17 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { openProject } from '../delivery/project.ts';
+import { installMs, pythonWith } from './python.ts';
 
 const run = promisify(execFile);
-const pyspark = 'pyspark==4.0.1';
-const environment = resolve(import.meta.dirname, '../../.cache/spark');
-const python = join(environment, 'bin/python');
+let python;
 
 beforeAll(async () => {
-  const installed = join(environment, pyspark);
-  if (existsSync(installed)) return;
-  await run('python3', ['-m', 'venv', environment]);
-  await run(python, ['-m', 'pip', 'install', '--quiet', pyspark]);
-  writeFileSync(installed, '');
-}, 900_000);
+  python = await pythonWith('spark', ['pyspark==4.0.1']);
+}, installMs);
 
 async function readWithSpark(folder, tables) {
   const { stdout } = await run(python, [join(import.meta.dirname, 'spark-read.py'), JSON.stringify(tables)], {

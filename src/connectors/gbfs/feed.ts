@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { FreshetError } from '../../error.ts';
 import type { Client, Reply } from '../poll/client.ts';
-import { decodeText, isObject, type JsonObject, jsonText, parseJson } from '../poll/json.ts';
+import { isObject, type JsonObject, jsonText, parseJson } from '../poll/json.ts';
 import { Poller } from '../poll/poller.ts';
 import { jsonRecords, type Records } from '../poll/records.ts';
 import type { Source, SourceContext } from '../source-connector.ts';
@@ -49,7 +50,8 @@ export function pollGbfs(options: GbfsOptions, context: SourceContext): Source {
 }
 
 function documentOf(reply: Reply): JsonObject & { data: JsonObject } {
-  const document = parseJson(decodeText(reply.body));
+  if (!isUtf8(reply.body)) throw new FreshetError('invalid', 'the reply is not UTF-8, which GBFS requires');
+  const document = parseJson(new TextDecoder().decode(reply.body));
   if (isObject(document) && isObject(document.data)) return { ...document, data: document.data };
   throw new FreshetError('invalid', "the reply is not GBFS, since it has no 'data'", {
     hint: "For other JSON, use connector = 'poll'.",

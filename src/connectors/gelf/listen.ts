@@ -1,5 +1,5 @@
 import { FreshetError, messageOf } from '../../error.ts';
-import { jsonLines } from '../json-lines.ts';
+import { jsonLines } from '../../formats/frame.ts';
 import type { Outbox } from '../outbox.ts';
 import type { Source, SourceContext } from '../source-connector.ts';
 import type { GelfOptions } from './connector.ts';

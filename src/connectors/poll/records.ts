@@ -1,5 +1,5 @@
 import type { Batch } from '../../formats/batch.ts';
-import { jsonLines } from '../json-lines.ts';
+import { jsonLines } from '../../formats/frame.ts';
 
 /** A reply, taken apart so that unchanged records can be left out. */
 export interface Records {

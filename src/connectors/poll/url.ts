@@ -1,13 +1,16 @@
 import { FreshetError } from '../../error.ts';
 import { formatOfContentType, formatOfPath } from '../../formats/format-of.ts';
 import type { Format } from '../../formats/options.ts';
+import { Records as DocumentRecords } from '../../formats/records.ts';
 import type { RowSchema } from '../../formats/schema.ts';
 import type { Source, SourceContext } from '../source-connector.ts';
 import type { Reply } from './client.ts';
 import type { PollOptions } from './connector.ts';
-import { decodeText, splitJson } from './json.ts';
+import { isObject, parseJson } from './json.ts';
 import { Poller } from './poller.ts';
 import { jsonRecords, type Records } from './records.ts';
+
+const newline = Buffer.from('\n');
 
 export function pollUrl(options: PollOptions, context: SourceContext): Source {
   const url = new URL(options.url);
@@ -28,12 +31,10 @@ function recordsOf(reply: Reply, url: URL, { schema, mirror }: SourceContext): R
     if (mirror) throw new FreshetError('failed', 'the reply is empty');
     return jsonRecords([]);
   }
-  const { encoding, records } = schema.options;
-  if (format === 'json') return jsonRecords(splitJson(decodeText(body, encoding), records));
-  if (mirror || format === 'parquet' || /16/.test(encoding ?? '')) {
-    return { identities: [body], batch: (_, origin) => ({ bytes: body, format, origin }) };
-  }
-  return lineRecords(body, format, schema);
+  if (format === 'parquet') return { identities: [body], batch: (_, origin) => ({ bytes: body, format, origin }) };
+  const document = new DocumentRecords({ bytes: body, format, origin: 'the reply' }, schema);
+  if (format === 'json') requireWholeJson(document);
+  return mirror ? whole(document) : takenApart(document);
 }
 
 /** Many servers call everything plain text, so that counts for least. */
@@ -45,27 +46,30 @@ function formatOf({ contentType }: Reply, url: URL, { options, columns }: RowSch
   return formatOfPath(url.pathname) ?? (served && columns.some(({ name }) => /^line$/i.test(name)) ? served : 'json');
 }
 
-/** Latin-1 maps each byte to one character, so lines are put together again exactly as they came. */
-function lineRecords(body: Buffer, format: Format, { options, columns }: RowSchema): Records {
-  // A line break belongs to a cell only inside quotes that open the cell.
-  const record = format === 'csv' ? /(?:(?<=^|[,;|\t]) *"[^"]*(?:""[^"]*)*"|[^\n])+/gm : /[^\n]+/g;
-  const lines = (body.toString('latin1').match(record) ?? []).filter((line) => line !== '\r');
-  const names = columns.map(({ name }) => Buffer.from(name.toLowerCase()).toString('latin1').toLowerCase());
-  const naming = (line: string): number => {
-    const cells = line
-      .toLowerCase()
-      .replace('\xef\xbb\xbf', '')
-      .split(/[,;|\t]/);
-    return cells.filter((cell) => names.includes(cell.replaceAll('"', '').trim())).length;
-  };
-  // Every batch needs the header, which is the line that names most columns, and any title above it.
-  const scores = format === 'csv' && options.header !== false ? lines.slice(0, 20).map(naming) : [];
-  const header = lines.splice(0, scores.indexOf(Math.max(...scores)) + 1);
+/** A bad record costs only itself. But a bad last line means that the rest may be missing, and `{}` that all is. */
+function requireWholeJson(document: DocumentRecords): void {
+  const { count, framing } = document;
+  if (count === 0 || (count > 1 && framing.record !== undefined)) return;
+  const last = parseJson(document.at(count - 1).toString());
+  if (count === 1 && !(isObject(last) && Object.keys(last).length > 0)) {
+    throw new FreshetError('invalid', 'the reply has no records');
+  }
+}
+
+function whole({ bytes, format, framing }: DocumentRecords): Records {
+  return { identities: [bytes, JSON.stringify(framing)], batch: (_, origin) => ({ bytes, format, origin, framing }) };
+}
+
+/** Some records are read as they would be among all: with the reply's header, order of dates and decimal mark. */
+function takenApart(document: DocumentRecords): Records {
+  const records = Array.from({ length: document.count }, (_, index) => document.at(index));
+  const { line, record, ...unnumbered } = document.framing;
   return {
-    identities: lines,
+    identities: records,
     batch(indexes, origin) {
-      const text = [...header, ...indexes.map((index) => lines[index]), ''].join('\n');
-      return { bytes: Buffer.from(text, 'latin1'), format, origin };
+      if (indexes.length === records.length) return whole(document).batch(indexes, origin);
+      const bytes = Buffer.concat(indexes.flatMap((index) => [records[index] as Buffer, newline]));
+      return { bytes, format: document.format, origin, framing: unnumbered };
     },
   };
 }
