@@ -44,10 +44,13 @@ class World {
     const rows = new Map();
     for (let count = random(9); count > 0; count--) {
       const late = random(4) ? 0 : random(6);
-      const at = { arrival: () => ++this.now, window: () => this.now + 2 - late - random(2), none: () => 0 }[
-        feed.axis
-      ]();
-      const k = feed.axis === 'arrival' ? at : at * 100 + random(feed.axis === 'none' ? 12 : 3);
+      const at = {
+        arrival: () => ++this.now,
+        event: () => ++this.now - late * 3,
+        window: () => this.now + 2 - late - random(2),
+        none: () => 0,
+      }[feed.axis]();
+      const k = ['arrival', 'event'].includes(feed.axis) ? at : at * 100 + random(feed.axis === 'none' ? 12 : 3);
       if (at > feed.expiredThrough) rows.set(k, { k, part: ['a', 'b/c', null][random(3)], v: random(3), at });
     }
     if (rows.size === 0) return;
@@ -140,6 +143,7 @@ const feeds = [
   ['window', 'changes', true],
   ['window', 'closed', true],
   ['none', 'changes', false],
+  ['event', 'changes', true],
 ];
 
 describe.each(targets)('a %s, %s', (connector, variant, createTarget) => {

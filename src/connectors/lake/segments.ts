@@ -42,8 +42,8 @@ export function cutArrivals(
   return split(tail, sealed ? [through, ...cuts] : cuts);
 }
 
-/** `buckets` are the windows that the feed has; the segment's files may also hold expired ones. */
-export function cutWindows(segment: Segment, buckets: Bucket[], fileRows: number, partitioned: boolean): Segment[] {
+/** For rows that come and change anywhere. `buckets` are those that the feed has; files may also hold expired ones. */
+export function cutRevised(segment: Segment, buckets: Bucket[], fileRows: number, partitioned: boolean): Segment[] {
   const own = buckets.filter(({ last }) => last >= segment.from && last <= segment.to);
   const size = fileRows * (partitioned ? partitionedFactor : 1);
   const expired = Math.max(0, rowsIn(segment.files) - rowsIn(own));

@@ -8,7 +8,7 @@ import { type Catalog, emptyCatalog, filesOf, pathOf, raiseFloor, type Segment, 
 import { LakeFolder } from './folder.ts';
 import { storedColumns } from './layout.ts';
 import { type LakeShape, Revision } from './revision.ts';
-import { countBuckets, cutArrivals, cutWindows } from './segments.ts';
+import { countBuckets, cutArrivals, cutRevised } from './segments.ts';
 
 export interface LakeOptions {
   path: string;
@@ -119,14 +119,14 @@ export class LakeSink implements Sink {
     const { hasAxis, fileRows } = this.#shape;
     const stale = catalog.segments.filter((segment) => overlap(segment, changed));
     const span = { from: (stale[0] as Segment).from, to: (stale.at(-1) as Segment).to };
-    const counted = axis === 'window' ? overlap(span, visible) : overlap(after(catalog.through), changed);
+    const counted = axis === 'arrival' ? overlap(after(catalog.through), changed) : overlap(span, visible);
     if (!hasAxis || !counted) return stale;
 
     const buckets = await countBuckets(snapshot, counted, fileRows);
     const partitioned = this.#shape.partitionBy.length > 0;
     catalog.segments = catalog.segments.flatMap((segment) => {
       if (!overlap(segment, span)) return segment;
-      if (axis === 'window') return cutWindows(segment, buckets, fileRows, partitioned);
+      if (axis !== 'arrival') return cutRevised(segment, buckets, fileRows, partitioned);
       return segment.to < Infinity ? segment : cutArrivals(segment, catalog.through, buckets, fileRows, partitioned);
     });
     if (axis === 'arrival' || snapshot.closedThrough === Infinity) {
