@@ -108,6 +108,7 @@ export class Pipeline implements Freshet {
       const timer = setInterval(() => onProgress?.(this.#progress(before)), progressMs);
       try {
         this.#upkeep.mode = 'loading';
+        this.#core.views.alone = true;
         await this.#sinks.open(false);
         // What was read before a source failed is delivered all the same, but no window is closed early for it.
         const failure = await this.#sources.start(true).then(() => undefined, asFreshetError);
@@ -119,6 +120,7 @@ export class Pipeline implements Freshet {
         return this.#progress(before);
       } finally {
         clearInterval(timer);
+        this.#core.views.alone = false;
       }
     });
   }

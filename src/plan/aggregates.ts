@@ -5,7 +5,8 @@ import type { Syntax } from '../sql/syntax.ts';
 export interface Merge {
   partial(call: string): string;
   combine(partials: string): string;
-  final(partials: string): string;
+  /** `filter` is an aggregate's FILTER clause. */
+  final(partials: string, filter?: string): string;
 }
 
 const counting = new Set(['count', 'count_star']);
@@ -24,15 +25,20 @@ export function mergeOf(call: Expression): Merge | undefined {
   if (call.order_bys?.orders.length || (selfMerging.has(name) && count > 1) || count > 2) return undefined;
   const partial = (sql: string): string => sql;
   if (counting.has(name)) {
-    return { partial, combine: (p) => `sum(${p})::BIGINT`, final: (p) => `coalesce(sum(${p}), 0)::BIGINT` };
+    return {
+      partial,
+      combine: (p) => `sum(${p})::BIGINT`,
+      final: (p, filter = '') => `coalesce(sum(${p})${filter}, 0)::BIGINT`,
+    };
   }
-  if (selfMerging.has(name)) return { partial, combine: (p) => `${name}(${p})`, final: (p) => `${name}(${p})` };
+  if (selfMerging.has(name))
+    return { partial, combine: (p) => `${name}(${p})`, final: (p, filter = '') => `${name}(${p})${filter}` };
   if (!exported.has(name)) return undefined;
-  const final = (p: string): string => `finalize(combine_aggr(${p}))`;
+  const final: Merge['final'] = (p, filter = '') => `finalize(combine_aggr(${p})${filter})`;
   return {
     partial: (sql) => `${sql} EXPORT_STATE`,
     combine: (p) => `combine_aggr(${p})`,
-    final: name === 'approx_count_distinct' ? (p) => `coalesce(${final(p)}, 0)` : final,
+    final: name === 'approx_count_distinct' ? (p, filter) => `coalesce(${final(p, filter)}, 0)` : final,
   };
 }
 

@@ -112,7 +112,7 @@ function overPartials(input: Flow, groups: string[], calls: Call[], context: Com
       fold,
       compact,
       time: at ? { kind: 'window' } : undefined,
-      body: (state, keep) =>
+      body: (state, { keep }) =>
         `SELECT ${list} FROM (${state})${at ? ` WHERE ${keep('__t')}` : ''}${groupBy(at ? [...groups, '__t'] : groups)}`,
     },
     { hashed: at ? withoutWindow(input, groups) : groups, at, keeps: 'their partials' },
@@ -150,6 +150,25 @@ async function overPanes(
   const lastEnd =
     paneMs === slideMs ? `__t + ${sizeMs - paneMs}` : `${floorTo(`(__t - ${paneMs})`, slideMs)} + ${sizeMs}`;
   const copies = `range(${Math.ceil(sizeMs / slideMs)}) AS __copies(__back)`;
+  const copied = (state: string, keep: Sql): string => `SELECT ${[...keys, fields.at, ...finals].join(', ')}
+    FROM (SELECT *, ${lastEnd} - __back * ${slideMs} AS ${fields.at} FROM (${state}), ${copies})
+    WHERE ${keep(fields.at)}${paneMs === slideMs ? '' : ` AND ${fields.at} >= __t`}${groupBy([...keys, fields.at])}`;
+
+  // Each window is a column of its own, so a pane's key is looked up once, and not once for each of its windows.
+  const merging = merged && calls.every(({ merge }) => merge);
+  const abreast = (state: string, ends: number[]): string => {
+    const filters = ends.map((end) => ` FILTER (__t BETWEEN ${end - sizeMs + paneMs} AND ${end})`);
+    const values = calls.map(
+      ({ merge, field }) => `unnest([${filters.map((filter) => merge?.final(`${field}_part`, filter))}]) AS ${field}`,
+    );
+    const first = `greatest((__t - (${ends[0]}) + ${slideMs - 1}) // ${slideMs}, 0)`;
+    const last = `least((${lastEnd} - (${ends[0]})) // ${slideMs}, ${ends.length - 1})`;
+    // One bit for each window in which the key has rows.
+    const present = `bit_or((2::BIGINT << ${last}) - (1::BIGINT << ${first})) AS __present`;
+    const list = [...keys, present, `unnest(range(${ends.length})) AS __window`, ...values];
+    return `SELECT * EXCLUDE (__present, __window), (${ends[0]})::BIGINT + __window * ${slideMs} AS ${fields.at}
+      FROM (SELECT ${list.join(', ')} FROM (${state})${groupBy(keys)}) WHERE (__present >> __window) & 1 = 1`;
+  };
   const bound = (ms: string): string => timeLike(`(${ms}) * 1000`, `NULL::${type}`);
   const bounds = [`${bound(`${fields.at} - ${sizeMs}`)} AS ${fields.start}`, `${bound(fields.at)} AS ${fields.end}`];
   return openScope(
@@ -159,10 +178,8 @@ async function overPanes(
       compact: merged?.compact,
       stateKey,
       time: { kind: 'window', panes: { paneMs, slideMs, sizeMs } },
-      body: (state, keep) => `SELECT *, ${bounds.join(', ')}, 1 AS _diff FROM (
-        SELECT ${[...keys, fields.at, ...finals].join(', ')}
-        FROM (SELECT *, ${lastEnd} - __back * ${slideMs} AS ${fields.at} FROM (${state}), ${copies})
-        WHERE ${keep(fields.at)}${paneMs === slideMs ? '' : ` AND ${fields.at} >= __t`}${groupBy([...keys, fields.at])})`,
+      body: (state, { keep, many, ends }) =>
+        `SELECT *, ${bounds.join(', ')}, 1 AS _diff FROM (${many && ends && merging ? abreast(state, ends) : copied(state, keep)})`,
     },
     { hashed: keys, at: fields.at, keeps: merged ? 'partials per pane' : 'their rows' },
     context,

@@ -1,9 +1,10 @@
 import { type Comparator, type Expression, readings } from '../sql/ast.ts';
 import { settledAggregate } from './aggregates.ts';
-import { orderSql, tieBreak } from './compile-scope.ts';
+import { tieBreak } from './compile-scope.ts';
 import { type CompileContext, extend, type Flow, seal, sourceBranch, stageId, storedFields, unique } from './flow.ts';
 import { unsupported } from './names.ts';
 import { fieldOf, fieldsIn, type Join, readsOnly } from './operators.ts';
+import { orderSql } from './shortlist.ts';
 import { type JoinSide, type JoinStage, listOf } from './stages.ts';
 
 /** `left comparator right`, over one field of each side. */
@@ -50,7 +51,7 @@ export async function compileJoin(join: Join, later: string[], context: CompileC
     (how: string): Joiner =>
     (a, b) =>
       `SELECT * FROM (${a}) AS __a ${how} JOIN (${b}) AS __b ON ${condition}`;
-  const latestFirst = await orderSql(tieBreak(right, true), context);
+  const latestFirst = await orderSql(tieBreak(right, true), context.syntax);
   const oneMatch = value
     ? await applier(value, condition, right, context)
     : asof && asofJoiner(on(type === 'left' ? 'ASOF LEFT' : 'ASOF'), matches, latestFirst);
@@ -162,7 +163,7 @@ async function applier(
   context: CompileContext,
 ): Promise<Joiner> {
   const ties = tieBreak(right, order[0]?.type === 'DESCENDING');
-  const sorted = await orderSql([...order, ...ties], context);
+  const sorted = await orderSql([...order, ...ties], context.syntax);
   const ending = first ? `${sorted && ` ORDER BY ${sorted}`} LIMIT 1` : '';
   const item =
     select === 'exists'

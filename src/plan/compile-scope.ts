@@ -12,6 +12,7 @@ import {
   withoutWindow,
 } from './flow.ts';
 import { fieldOf, fieldsIn, type Named, namesOf, type Over, type Windowing } from './operators.ts';
+import { shortlister } from './shortlist.ts';
 import { added, listOf, type Sql } from './stages.ts';
 import { floorTo, windowedRows } from './windows.ts';
 
@@ -38,11 +39,11 @@ export function keepRows(
   return openScope(
     { ...input, fields },
     {
-      fold: (rows) => (compact ? compact(pick(rows)) : pick(rows)),
+      fold: (rows, many) => (compact ? compact(pick(rows), many) : pick(rows)),
       compact,
       stateKey: input.appendOnly ? undefined : input.key,
       time: at ? { kind: 'window' } : undefined,
-      body: (state, keep) => added(at ? `FROM (${state}) WHERE ${keep('__t')}` : state),
+      body: (state, { keep }) => added(at ? `FROM (${state}) WHERE ${keep('__t')}` : state),
     },
     {
       hashed: at ? withoutWindow(input, partition) : partition,
@@ -71,9 +72,10 @@ function settled(call: Expression, { partition, top }: Over, flow: Flow): Expres
   const whole = frame === 'UNBOUNDED_PRECEDING UNBOUNDED_FOLLOWING';
   const name = call.function_name ?? '';
   const ranks = /rank|cume_dist/.test(name);
-  const firstValue = name === 'first_value' && call.start === 'UNBOUNDED_PRECEDING';
+  const firstValue = name === 'first_value' && frame === 'UNBOUNDED_PRECEDING CURRENT_ROW_RANGE' && !call.ignore_nulls;
   const byPosition = positional.includes(name) || firstValue || (!ranks && (frame.includes('ROWS') || whole));
-  if (!byPosition) return call;
+  // Breaking ties would leave no peers to exclude.
+  if (!byPosition || /GROUP|TIES/.test(call.exclude_clause ?? '')) return call;
   const taken = [...partition, ...orders.map(({ expression }) => fieldOf(expression))];
   const latestFirst = orders[0] ? orders[0].type === 'DESCENDING' : top === 1 && partition.length > 0;
   const rest = tieBreak(flow, latestFirst).filter(({ expression }) => !taken.includes(fieldOf(expression)));
@@ -90,7 +92,7 @@ export async function compileOver(over: Over, later: string[], context: CompileC
   const windowed = withinWindow(flow, partition);
   const expiry = combinedExpiry(flow, windowed, false);
   const first = calls[0] as Expression;
-  const shortlist = top === undefined ? undefined : await shortlister(first, partition, top, context);
+  const shortlist = top === undefined ? undefined : await shortlister(first, partition, top, context.syntax);
 
   // A ranking within windows reads whole windows anyway, so the groups below it need no result of their own.
   const stage = flow.open;
@@ -99,11 +101,15 @@ export async function compileOver(over: Over, later: string[], context: CompileC
   }
   if (!fits(flow, partition)) {
     const reduce: Sql | undefined =
-      shortlist && ((rows) => `SELECT * FROM (${shortlist(rows)}) QUALIFY ${printed[0]} <= ${top}`);
+      shortlist && ((rows, many) => `SELECT * FROM (${shortlist(rows, many)}) QUALIFY ${printed[0]} <= ${top}`);
     flow = keepRows(flow, partition, needed, context, reduce);
   }
   const list = over.functions.map(({ field }: Named, index) => `${printed[index]} AS ${field}`).join(', ');
-  flow = extend(flow, (rows) => `SELECT *, ${list} FROM (${shortlist?.(rows) ?? rows})`, namesOf(over.functions));
+  flow = extend(
+    flow,
+    (rows, many) => `SELECT *, ${list} FROM (${shortlist?.(rows, many) ?? rows})`,
+    namesOf(over.functions),
+  );
   if (top !== 1 || first.function_name !== 'row_number') return { ...flow, expiry };
   return {
     ...flow,
@@ -112,23 +118,6 @@ export async function compileOver(over: Over, later: string[], context: CompileC
     naturalKey: true,
     arrival: flow.arrival.filter((f) => partition.includes(f)),
   };
-}
-
-/** Cheaply drops rows that cannot rank within `top`, since ranking sorts all that it gets. */
-async function shortlister(call: Expression, partition: string[], top: number, context: CompileContext): Promise<Sql> {
-  const orders = call.orders ?? [];
-  if (partition.length > 0 || call.function_name !== 'row_number' || orders.length === 0) return (rows) => rows;
-  const order = await orderSql(orders, context);
-  return (rows) => `FROM (${rows}) ORDER BY ${order} LIMIT ${Math.max(top, 0)}`;
-}
-
-export async function orderSql(orders: Ordering[], { syntax }: Pick<CompileContext, 'syntax'>): Promise<string> {
-  const terms: string[] = [];
-  for (const { expression, type, null_order } of orders) {
-    const direction = `${type === 'DESCENDING' ? ' DESC' : ''}${/FIRST/.test(null_order) ? ' NULLS FIRST' : ''}`;
-    terms.push(`${await syntax.printExpression(expression)}${direction}`);
-  }
-  return terms.join(', ');
 }
 
 export async function compileSession(session: Windowing, later: string[], context: CompileContext): Promise<Flow> {
@@ -149,7 +138,7 @@ export async function compileSession(session: Windowing, later: string[], contex
         sessions: (state) =>
           `SELECT epoch_ms(${bounds.start}) AS start_ms, ${bounds.at} AS end_ms FROM (${windowed(state)})`,
       },
-      body: (state, keep) => added(`FROM (${windowed(state)}) WHERE ${keep(bounds.at)}`),
+      body: (state, { keep }) => added(`FROM (${windowed(state)}) WHERE ${keep(bounds.at)}`),
     },
     { hashed: keys, at: bounds.at, keeps: 'their rows' },
     context,

@@ -37,7 +37,7 @@ export const sourceBranch = (source: string): Branch[] => [{ source, select: (ro
 export function extend(flow: Flow, step: Sql, newFields: string[] = []): Flow {
   const branches = flow.branches.map(({ source, select }) => ({
     source,
-    select: (rows: string) => step(select(rows)),
+    select: (rows: string, many?: boolean) => step(select(rows, many), many),
   }));
   return { ...flow, branches, fields: [...flow.fields, ...newFields] };
 }
@@ -57,7 +57,7 @@ export function seal(flow: Flow, needed: string[], context: CompileContext): Flo
   const fields = storedFields(flow, [...needed, ...hashed, at ?? ''], context);
   const head = stage.body;
   const tail = (branches[0] as Branch).select;
-  stage.body = (state, keep) => `SELECT ${listOf(fields)} FROM (${tail(head(state, keep))})`;
+  stage.body = (state, cut) => `SELECT ${listOf(fields)} FROM (${tail(head(state, cut), cut.many)})`;
   stage.output = { fields, key: flow.key, hashed, at };
   return { ...flow, fields, branches: sourceBranch(stage.id), open: undefined };
 }

@@ -4,7 +4,19 @@ import type { Comparator } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import type { WindowFields, WindowSpec } from './windows.ts';
 
-export type Sql = (rows: string) => string;
+/** With `many` rows, it gives the same result by SQL that takes longer to plan and is quicker to run. */
+export type Sql = (rows: string, many?: boolean) => string;
+
+/** The part of a stage's result that one statement computes. */
+export interface Cut {
+  /** A condition on a window's end. */
+  keep: Sql;
+  many?: boolean;
+  /** The ends that `keep` lets through, if they are few and follow each other. */
+  ends?: number[];
+}
+
+export const uncut: Cut = { keep: () => 'true' };
 
 /** Work on single rows of a relation or an earlier stage. It keeps no state. */
 export interface Branch {
@@ -36,8 +48,8 @@ export interface ScopeStage {
   /** Identifies a state row, if the input takes rows back. */
   stateKey?: string[];
   time?: WindowTime | SessionTime;
-  /** State rows to result rows, for the windows that `keep` lets through. */
-  body(state: string, keep: Sql): string;
+  /** State rows to result rows. */
+  body(state: string, cut: Cut): string;
   output: Layout;
 }
 
@@ -135,7 +147,7 @@ export function batchOf(stages: Stage[], id: string, relation: (name: string) =>
   const pick = (fields: string[], input: Branch[]): string => `SELECT ${listOf(fields)} FROM (${read(input)})`;
   switch (stage.kind) {
     case 'scope':
-      return stage.body(stage.fold(read(stage.input)), () => 'true');
+      return stage.body(stage.fold(read(stage.input)), uncut);
     case 'whole':
       return stage.body(relation);
     case 'copy':

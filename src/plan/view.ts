@@ -10,11 +10,11 @@ import type { ViewPlan } from './catalog.ts';
 import { type Catalog, emptyRows, emptyVisibleRows, lookUpRelation, type RelationPlan } from './catalog.ts';
 import { calledName, readsClock } from './clock-calls.ts';
 import { compile, expiryOf } from './compile.ts';
-import { orderSql } from './compile-scope.ts';
 import { type CompileContext, type Flow, seal, stageId, storedFields, unique } from './flow.ts';
 import { unsupported } from './names.ts';
 import { fieldsIn } from './operators.ts';
 import { plainSql, type Resolved, withRelations } from './references.ts';
+import { orderSql } from './shortlist.ts';
 import { added, batchOf, type Shape, type Stage, unionOf } from './stages.ts';
 
 export interface PlanContext {
@@ -189,7 +189,9 @@ async function compileView(
       ...{ types, key, naturalKey, arrival, appendOnly, sequence, window, expiry },
       time: time && types[time.field] ? time : undefined,
     },
-    order: whole ? flow.fields.filter((field) => !key.includes(field)).join() : await orderSql(bound.order, context),
+    order: whole
+      ? flow.fields.filter((field) => !key.includes(field)).join()
+      : await orderSql(bound.order, context.syntax),
     notes: [...context.notes.values()].map((note) => note()),
   };
 }

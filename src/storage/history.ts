@@ -104,6 +104,7 @@ export async function writeHistory(
   spec: InputSpec,
   layout: number,
   rows: string,
+  writer?: string,
 ): Promise<HistoryFile[]> {
   const time = spec.watermark ? identifier(spec.watermark.column) : 'NULL::TIMESTAMP';
   const range = (column: string): string => `[epoch_ms(min(${column})) - 1, epoch_ms(max(${column})) + 1]::DOUBLE[]`;
@@ -118,6 +119,7 @@ export async function writeHistory(
     connection,
     `SELECT ${storable(storedColumns(spec))} FROM (${rows})`,
     store.path(path),
+    writer,
   );
   if (written !== count) throw new FreshetError('failed', `wrote ${written} of ${count} rows to "${path}"`);
   return [{ path, rows: count, layout, ...ranges, time: ranges.time ?? undefined }];

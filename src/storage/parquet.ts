@@ -5,6 +5,18 @@ import { publishFile } from './durable.ts';
 
 const notInParquet = /^(U?HUGEINT|BIGNUM|BIT|INTERVAL|TIME WITH TIME ZONE|UNION)\b/;
 
+/**
+ * Building large dictionaries costs more than all the rest of a write, and compression finds the same repeats.
+ * Version 2's encodings are quicker still, but Spark cannot read its floats.
+ */
+const common = 'FORMAT parquet, DICTIONARY_SIZE_LIMIT 1024, WRITE_BLOOM_FILTER false';
+
+/** COPY's options: `quick` while input waits for the file, and otherwise `small`, which saves about a third. */
+export const writers = {
+  quick: `${common}, COMPRESSION snappy`,
+  small: `${common}, COMPRESSION zstd, COMPRESSION_LEVEL 1`,
+};
+
 /** A select list that stores as text what Parquet would round. A cast to the column's type reads it back. */
 export function storable(columns: Column[]): string {
   const exact = (type: string): boolean => !scalarsOf(parseType(type)).some((scalar) => notInParquet.test(scalar));
@@ -14,11 +26,14 @@ export function storable(columns: Column[]): string {
 }
 
 /** Resolves once the file is on disk, whole, under its name. */
-export async function writeParquet(connection: Connection, select: string, path: string): Promise<number> {
+export async function writeParquet(
+  connection: Connection,
+  select: string,
+  path: string,
+  writer = writers.small,
+): Promise<number> {
   const temporary = `${path}.tmp`;
-  const rows = await connection.run(
-    `COPY (${select}) TO ${literal(temporary)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false)`,
-  );
+  const rows = await connection.run(`COPY (${select}) TO ${literal(temporary)} (${writer})`);
   await publishFile(temporary, path);
   return rows;
 }

@@ -5,6 +5,7 @@ import type { Connection } from '../../sql/database.ts';
 import { layoutOf, sameTime, storedColumns, writeHistory } from '../../storage/history.ts';
 import { type LogRecord, LogSegment } from '../../storage/log.ts';
 import type { Definitions, FileLayout, InputEntry, Manifest } from '../../storage/manifest.ts';
+import { writers } from '../../storage/parquet.ts';
 import type { Store } from '../../storage/store.ts';
 import { Input } from './input.ts';
 import { localScale } from './watermark.ts';
@@ -100,7 +101,9 @@ export class Journal {
     if (this.unflushed) draft.log += 1;
     for (const [id, input] of this.inputs) {
       const { entry, hot, watermark } = input;
-      const written = hot ? await this.write(input, `FROM ${hot.table} WHERE _seq < ${entry.through}`) : [];
+      const written = hot
+        ? await this.write(input, `FROM ${hot.table} WHERE _seq < ${entry.through}`, { writer: writers.quick })
+        : [];
       draft.inputs[id] = { ...entry, files: [...entry.files, ...written], watermark: finite(watermark.value) };
     }
     await change?.(draft);
@@ -120,8 +123,12 @@ export class Journal {
     await old.close();
   }
 
-  write({ plan, entry }: Input, rows: string, connection = this.connection): ReturnType<typeof writeHistory> {
-    return writeHistory(connection, this.store, plan.spec, entry.layouts.length - 1, rows);
+  write(
+    { plan, entry }: Input,
+    rows: string,
+    { connection = this.connection, writer = writers.small } = {},
+  ): ReturnType<typeof writeHistory> {
+    return writeHistory(connection, this.store, plan.spec, entry.layouts.length - 1, rows, writer);
   }
 
   /** Takes on a project's inputs. If they differ from the stored ones, that is a commit. */

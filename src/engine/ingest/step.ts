@@ -5,6 +5,7 @@ import { rejectsId } from '../../plan/inputs.ts';
 import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
 import type { LogRecord } from '../../storage/log.ts';
 import type { InputEntry, Manifest } from '../../storage/manifest.ts';
+import { writers } from '../../storage/parquet.ts';
 import type { Admitted } from './admit.ts';
 import type { Input } from './input.ts';
 import { finite, type Journal, type LogHeader } from './journal.ts';
@@ -54,7 +55,7 @@ export async function storeInLog(journal: Journal, shares: Share[], logged: bool
 export async function storeInFiles(journal: Journal, share: Share, draft: Manifest): Promise<void> {
   const entries = new Map(Object.entries(draft.inputs));
   await add(journal, share, entries, async (input, rows) => {
-    const files = await journal.write(input, rows);
+    const files = await journal.write(input, rows, { writer: writers.quick });
     const entry = entries.get(input.plan.id) as InputEntry;
     entries.set(input.plan.id, { ...entry, files: [...entry.files, ...files] });
     return files[0]?.rows ?? 0;

@@ -41,7 +41,7 @@ export async function compact({ journal, ingest, database }: Core): Promise<void
       const merging = run;
       const [rows = ''] = fileRows(journal.store, input.plan.spec, input.entry.layouts, merging);
       const connection = await database.connect();
-      const merged = await journal.write(input, rows, connection).finally(() => connection.close());
+      const merged = await journal.write(input, rows, { connection }).finally(() => connection.close());
       await ingest.between(() =>
         journal.commit(async (draft) => {
           const entry = draft.inputs[input.plan.id] as InputEntry;

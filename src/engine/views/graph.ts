@@ -9,6 +9,7 @@ import type { Connection } from '../../sql/database.ts';
 import type { Journal } from '../ingest/journal.ts';
 import { frozenRows } from './frozen.ts';
 import { type Change, withDiff } from './node.ts';
+import { manyRows } from './table.ts';
 import { View, type ViewHost, type ViewMemory } from './view.ts';
 
 /** Follows one view's result, by its name, across edits. Its calls come in the views' lane. */
@@ -59,9 +60,10 @@ export class Graph implements ViewHost {
       const memory: ViewMemory | undefined =
         sourcesGoOn && !running ? (JSON.parse(saved.get(id) ?? 'null') ?? undefined) : undefined;
       const kept = running?.id === id && sourcesGoOn && !stale(running);
+      const whole = running?.id === id && running.failure?.doubtful;
       const view = kept
         ? running
-        : new View(id, plan, this, memory && this.#isCurrent(plan, memory) ? memory : undefined);
+        : new View(id, plan, this, memory && this.#isCurrent(plan, memory) ? memory : undefined, whole);
       view.plan = plan;
       if (kept || view.created) continued.add(plan.id);
       this.views.set(plan.id, view);
@@ -96,6 +98,19 @@ export class Graph implements ViewHost {
     if ([...this.views.values()].some(due)) this.install(this.catalog, new Map(), due);
   }
 
+  /** Has views whose failure is doubtful start anew as batches, which settles it. Tells whether there were any. */
+  retryDoubtful(): boolean {
+    const doubtful = ({ failure }: View): boolean => !!failure?.doubtful;
+    const views = [...this.views.values()].filter(doubtful);
+    for (const { plan, failure } of views) {
+      this.#log.warn(
+        `The view "${plan.name}" is recomputed whole from now on. Wrap this in TRY(...) to avoid that: ${failure?.message}`,
+      );
+    }
+    if (views.length > 0) this.install(this.catalog, new Map(), doubtful);
+    return views.length > 0;
+  }
+
   /** Why a view has no rows to give, if so. */
   errorOf(id: string): string | undefined {
     if (![...this.views.values()].some(({ failure }) => failure)) return undefined;
@@ -121,7 +136,9 @@ export class Graph implements ViewHost {
         message,
         inputs: this.#progressOf(view.plan),
         retryAt: cost > cheapMs ? performance.now() + 10 * cost : 0,
+        doubtful: this.#seesPassingRows(view),
       };
+      if (view.failure.doubtful) return;
       if (this.#reported.get(view.id) !== message) this.#log.error(`The view "${view.plan.name}" failed: ${message}`);
       this.#reported.set(view.id, message);
     }
@@ -132,8 +149,9 @@ export class Graph implements ViewHost {
   /** Gives a view its input's rows up to a sequence number. */
   absorb(view: View, input: string, to: number): Promise<void> {
     return this.attempt(view, async () => {
-      const rows = this.#journal.input(input).rows({ from: view.memory.cursors[input] ?? 0, to });
-      await view.absorb(input, { rows: withDiff(rows, 1), onlyAdds: true });
+      const from = view.memory.cursors[input] ?? 0;
+      const rows = withDiff(this.#journal.input(input).rows({ from, to }), 1);
+      await view.absorb(input, { rows, onlyAdds: true, many: to - from > manyRows });
       view.memory.cursors[input] = to;
     });
   }
@@ -176,6 +194,12 @@ export class Graph implements ViewHost {
 
   #readersOf({ plan }: View): View[] {
     return [...this.views.values()].filter(({ memory, failure }) => !failure && memory.loaded.includes(plan.id));
+  }
+
+  /** A join's sides change one at a time, so a row may briefly be padded, or meet a value that is on its way out. */
+  #seesPassingRows({ plan, memory }: View): boolean {
+    if (memory.whole || plan.recomputedWhole || plan.shape.appendOnly || plan.shape.expiry) return false;
+    return this.upstream([plan.id]).some((view) => view.plan.stages.some(({ kind }) => kind === 'join'));
   }
 
   async #create(view: View): Promise<void> {

@@ -11,6 +11,8 @@ export interface Change {
   rows: string;
   /** It takes no row back. */
   onlyAdds: boolean;
+  /** There are more than `manyRows`. */
+  many?: boolean;
   /** The rows leave because their events have expired. */
   expiry?: boolean;
 }

@@ -1,7 +1,7 @@
-import { added, type ScopeStage, unionOf } from '../../plan/stages.ts';
+import { added, type ScopeStage, uncut, unionOf } from '../../plan/stages.ts';
 import { type Change, type Node, type NodeHost, through } from './node.ts';
 import { replaceScope, resultTable } from './result.ts';
-import { fewKeys, hashOf, type Table } from './table.ts';
+import { fewKeys, hashOf, manyRows, type Table } from './table.ts';
 import { type Portion, sessionPortion, windowPortions } from './time-scopes.ts';
 
 /** Past this share of the state, it is cheaper to recompute every key than to pick out the dirty ones. */
@@ -35,7 +35,7 @@ export class ScopeNode implements Node {
     const { input, fold, body } = this.#stage;
     await this.#state.create(fold(unionOf(input, (source) => added(empty(source)))));
     await this.#marks?.create(`SELECT ${this.#markedBy().join(', ')} FROM ${this.#state.name}`);
-    await this.result.create(body(this.#state.rows(), () => 'true'));
+    await this.result.create(body(this.#state.rows(), uncut));
   }
 
   async absorb(source: string, change: Change): Promise<void> {
@@ -50,7 +50,8 @@ export class ScopeNode implements Node {
       if (removed > 0) await this.#marks?.insert(`SELECT DISTINCT ${marks.join(', ')} FROM (${gone})`);
       this.#memory.dirtyRows += removed;
     }
-    this.#memory.dirtyRows += await this.#state.insert(fold(change.onlyAdds ? rows : `FROM (${rows}) WHERE _diff > 0`));
+    const coming = change.onlyAdds ? rows : `FROM (${rows}) WHERE _diff > 0`;
+    this.#memory.dirtyRows += await this.#state.insert(fold(coming, change.many));
     // Windows need none of this: new rows mostly open new ones.
     if (compact && !time && this.#state.facts.rows > 2 * this.#memory.compactedRows + minRowsToCompact) {
       await this.#state.rewrite(compact);
@@ -68,11 +69,12 @@ export class ScopeNode implements Node {
     const byKey = state.keyed && (small || memory.dirtyRows < allKeysShare * state.facts.rows);
     const keys = byKey ? `__h IN (${marked('__h')})` : 'true';
 
-    for (const { rows, keep, windows } of await this.#portions(marked('__t'), keys)) {
+    const many = (byKey ? memory.dirtyRows : state.facts.rows) > manyRows;
+    for (const { rows, keep, ends, windows } of await this.#portions(marked('__t'), keys)) {
       const unseen = windows && windows.from > (memory.lastWindow ?? -Infinity);
       await replaceScope(this.#host, this.result, output, {
         where: `${keys} AND ${keep(output.at ?? '')}`,
-        fresh: body(state.rows(`${keys} AND ${rows}`), keep),
+        fresh: body(state.rows(`${keys} AND ${rows}`), { keep, ends, many }),
         windows,
         empty: unseen || this.result.facts.rows === 0,
       });
@@ -116,7 +118,7 @@ export class ScopeNode implements Node {
   async #portions(times: string, keys: string): Promise<Portion[]> {
     const { time } = this.#stage;
     const { connection } = this.#host;
-    if (!time) return [{ rows: 'true', keep: () => 'true' }];
+    if (!time) return [{ rows: 'true', ...uncut }];
     const frozen = this.#host.frozenThrough();
     if (time.kind === 'window') return windowPortions(connection, time, times, frozen);
     return sessionPortion(connection, time, times, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));

@@ -25,6 +25,9 @@ export const newTableFacts = (): TableFacts => ({
 /** Up to this many keys, DuckDB looks them up in each block's bounds instead of scanning. */
 export const fewKeys = 2048;
 
+/** Past this, running a statement takes much longer than planning it. */
+export const manyRows = 30_000;
+
 const maxTailRows = 32_768;
 const maxTailRuns = 128;
 /** A stretch is merged with what follows it unless it is this many times as large. */
@@ -124,7 +127,7 @@ export class Table {
     }
     if (sorted.length === 0) return this.rewrite(compact);
     const latest = this.rows(`__run >= ${first}`);
-    await this.#connection.fill('__tidied', compact?.(latest) ?? latest);
+    await this.#connection.fill('__tidied', compact?.(latest, size > manyRows) ?? latest);
     await this.delete(`__run >= ${first}`);
     const count = await this.#connection.run(`INSERT INTO ${this.name} ${this.#inOrder('FROM __tidied')}`);
     await this.#connection.release('__tidied', count);
@@ -133,7 +136,7 @@ export class Table {
   }
 
   async rewrite(compact?: Sql): Promise<void> {
-    const all = compact?.(this.rows()) ?? this.rows();
+    const all = compact?.(this.rows(), this.facts.rows > manyRows) ?? this.rows();
     await this.#connection.run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#inOrder(all)}`);
     const { rows } = await this.#connection.row<{ rows: number }>(`SELECT count(*)::DOUBLE AS rows FROM ${this.name}`);
     Object.assign(this.facts, { rows, removed: 0, sorted: [[0, rows]], tail: { after: this.facts.run, rows: 0 } });

@@ -1,19 +1,19 @@
 // Which stretches of time a refresh recomputes.
 import type { Range } from '../../delivery/feed.ts';
-import type { SessionTime, Sql, WindowTime } from '../../plan/stages.ts';
+import type { Cut, SessionTime, Sql, WindowTime } from '../../plan/stages.ts';
 import type { Connection } from '../../sql/database.ts';
 
 /** One statement's worth of windows. */
-export interface Portion {
+export interface Portion extends Cut {
   /** A condition for the state rows that they need. */
   rows: string;
-  /** A condition on a window's end. */
-  keep: Sql;
   windows?: Range;
 }
 
 /** A portion reads about this many new state rows, which bounds the memory of its statement. */
 const portionRows = 1_000_000;
+/** Overlapping windows read the same rows, so this many go together however large they are. */
+const windowsAbreast = 16;
 
 /** The windows that hold the `__t` of any of `times`, in order. */
 export async function windowPortions(
@@ -35,7 +35,8 @@ export async function windowPortions(
   const groups: number[][] = [];
   let weight = Infinity;
   for (const [end, count] of [...weights].sort(([a], [b]) => a - b)) {
-    if (weight + count > portionRows) [weight] = [0, groups.push([])];
+    const sharing = sizeMs > slideMs && (groups.at(-1)?.length ?? Infinity) < windowsAbreast;
+    if (weight + count > portionRows && !sharing) [weight] = [0, groups.push([])];
     groups.at(-1)?.push(end);
     weight += count;
   }
@@ -49,6 +50,7 @@ export async function windowPortions(
     return {
       rows: `__t BETWEEN ${from - sizeMs + paneMs} AND ${to}${among('__t', paneEnds)}`,
       keep: (at) => `${at} BETWEEN ${from} AND ${to}${among(at, ends)}`,
+      ends: unbroken && ends.length <= windowsAbreast ? ends : undefined,
       windows: { from, to },
     };
   });

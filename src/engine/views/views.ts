@@ -10,8 +10,8 @@ import { Snapshot } from './snapshot.ts';
 import { StateFile } from './state-file.ts';
 import type { View } from './view.ts';
 
-/** A view that is behind absorbs this many rows in one turn, and then lets others have theirs. */
-const chunkRows = 1_000_000;
+/** A view that is behind absorbs a chunk in one turn, and then lets others have theirs. Larger chunks fold better. */
+const chunkRows = { shared: 1_000_000, alone: 4_000_000 };
 
 type Targets = Map<string, number>;
 
@@ -32,6 +32,8 @@ export class Views {
   #saved: ReadonlyMap<string, string> = new Map();
   /** Set to make work that is under way give up. */
   stopping = false;
+  /** Set while no reader waits for its turn. */
+  alone = false;
 
   constructor(graph: Graph, journal: Journal, database: Database) {
     this.graph = graph;
@@ -76,7 +78,7 @@ export class Views {
         if (!targets) this.graph.retryFailed();
         targets ??= this.#everything();
         const views = this.graph.upstream(ids);
-        if (!(await this.#advance(views, targets, true))) return undefined;
+        if (!(await this.#advance(views, targets, true)) || this.graph.retryDoubtful()) return undefined;
         return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
       });
       if (done) return done.value;
@@ -150,10 +152,14 @@ export class Views {
     return this.#readers.close();
   }
 
+  get #chunkRows(): number {
+    return this.alone ? chunkRows.alone : chunkRows.shared;
+  }
+
   #lags({ plan, memory, failure }: View): boolean {
     const waiting = (id: string): number =>
       (this.#journal.inputs.get(id)?.entry.through ?? 0) - (memory.cursors[id] ?? 0);
-    return !failure && plan.sources.some((id) => waiting(id) >= chunkRows);
+    return !failure && plan.sources.some((id) => waiting(id) >= this.#chunkRows);
   }
 
   #isFilling(ids: string[]): boolean {
@@ -181,8 +187,8 @@ export class Views {
           continue;
         }
         const [cursor, target] = [view.memory.cursors[id] ?? 0, targets.get(id) ?? 0];
-        if (target - cursor < (finish ? 1 : chunkRows)) continue;
-        const to = Math.min(this.#journal.input(id).reach(cursor, chunkRows), target);
+        if (target - cursor < (finish ? 1 : this.#chunkRows)) continue;
+        const to = Math.min(this.#journal.input(id).reach(cursor, this.#chunkRows), target);
         await graph.absorb(view, id, to);
         if (to < target) return false;
       }
