@@ -114,7 +114,9 @@ export class OperatorBuilder {
     const expression = rewrite(written, (node) => {
       // A constant may be an argument that has to stay one.
       const field = node.class !== 'CONSTANT' || node === written ? this.#known.get(signature(node)) : undefined;
-      return field ? column(field) : undefined;
+      if (field) return column(field);
+      // A subquery's `count(*)` is its own, however much it looks like one of ours.
+      return node.class === 'SUBQUERY' ? node : undefined;
     });
     const values = new Map<Expression, Expression>();
     for (const subquery of find(expression, (node) => node.class === 'SUBQUERY')) {

@@ -28,6 +28,8 @@ export interface Expression {
   orders?: Ordering[];
   start?: string;
   end?: string;
+  exclude_clause?: string;
+  ignore_nulls?: boolean;
   subquery?: { node: QueryNode };
   subquery_type?: string;
   comparison_type?: string;

@@ -1,7 +1,7 @@
 import type { ViewWork } from '../../api.ts';
 import type { Range } from '../../delivery/feed.ts';
 import type { ViewPlan } from '../../plan/catalog.ts';
-import type { Stage } from '../../plan/stages.ts';
+import { batchOf, type CopyStage, listOf, type Stage, type WholeStage } from '../../plan/stages.ts';
 import type { Connection } from '../../sql/database.ts';
 import { CopyNode } from './copy-node.ts';
 import { JoinNode } from './join-node.ts';
@@ -21,6 +21,8 @@ export interface ViewMemory {
   frozenThrough?: number;
   /** Rows up to this window end or sequence number may have been removed by retention. */
   expiredThrough?: number;
+  /** It is recomputed whole, since its stages threw on rows that its result never has. */
+  whole?: boolean;
   tables: Record<string, TableFacts>;
   nodes: Record<string, object>;
 }
@@ -38,6 +40,8 @@ export interface Failure {
   /** How far the inputs had come. The view is tried again only once they have changed. */
   inputs: string;
   retryAt: number;
+  /** The rows that it failed on may be ones that a join gave only while its sides were changing. */
+  doubtful: boolean;
 }
 
 /** A view's nodes, wired in the order of its stages. */
@@ -54,12 +58,15 @@ export class View {
   /** Real milliseconds of work since it was created. */
   cost = 0;
 
-  constructor(id: string, plan: ViewPlan, host: ViewHost, saved: ViewMemory | undefined) {
+  constructor(id: string, plan: ViewPlan, host: ViewHost, saved: ViewMemory | undefined, whole = false) {
     this.id = id;
     this.plan = plan;
     this.created = !!saved;
-    this.memory = saved ?? { cursors: {}, drops: {}, loaded: [], tables: {}, nodes: {} };
-    this.nodes = plan.stages.map((stage, index) => nodeFor(stage, this.#hostOf(host, stage, index)));
+    this.memory = saved ?? { cursors: {}, drops: {}, loaded: [], tables: {}, nodes: {}, whole };
+    const stages = this.memory.whole ? [asWhole(plan)] : plan.stages;
+    this.nodes = stages.map((stage, index) =>
+      nodeFor(stage, this.#hostOf(host, stage, index, index === stages.length - 1)),
+    );
   }
 
   get result(): Table {
@@ -84,10 +91,9 @@ export class View {
     this.dirty = false;
   }
 
-  #hostOf(host: ViewHost, stage: Stage, index: number): NodeHost {
+  #hostOf(host: ViewHost, stage: Stage, index: number, last: boolean): NodeHost {
     const { connection } = host;
     const { tables, nodes } = this.memory;
-    const last = index === this.plan.stages.length - 1;
     const nameOf = (role: string): string => `v${this.id}_${index}_${role}`;
     return {
       connection,
@@ -108,6 +114,12 @@ export class View {
       rowsOf: (relation) => host.rowsOf(this, relation),
     };
   }
+}
+
+function asWhole({ stages, sources }: ViewPlan): WholeStage {
+  const { id, output } = stages.at(-1) as CopyStage;
+  const body: WholeStage['body'] = (rowsOf) => `SELECT ${listOf(output.fields)} FROM (${batchOf(stages, id, rowsOf)})`;
+  return { kind: 'whole', id, relations: sources, body, output };
 }
 
 function nodeFor(stage: Stage, host: NodeHost): Node {
