@@ -4,7 +4,8 @@
 // a filter applies to each run by itself.
 import { join } from 'node:path';
 import type { Connection } from '../sql/database.ts';
-import { parquetFiles, type StateFile, writeStateFile } from './parquet.ts';
+import { readParquet } from '../storage/parquet.ts';
+import { type StateFile, writeStateFile } from './parquet.ts';
 import { after, within } from './range.ts';
 
 const fields = 'slot, key, _id, _at, sum';
@@ -58,7 +59,7 @@ export class Ledger {
   #net(runs: StateFile[], condition: string): string {
     if (runs.length === 0 || condition === 'false') return noEntries;
     return `SELECT ${fields}, sum(weight)::TINYINT AS weight
-      FROM ${parquetFiles(...runs.map(({ name }) => join(this.#directory, name)))}
+      FROM ${readParquet(runs.map(({ name }) => join(this.#directory, name)))}
       WHERE ${within(after(this.#state.floor))} AND (${condition})
       GROUP BY ${fields} HAVING sum(weight) <> 0`;
   }

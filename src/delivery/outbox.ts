@@ -3,7 +3,8 @@ import type { RowBatch, RowTarget } from '../connectors/sink.ts';
 import type { Column, Connection } from '../sql/database.ts';
 import { jsonObject } from '../sql/json.ts';
 import { identifier } from '../sql/quote.ts';
-import { parquetFiles, type StateFile, writeStateFile } from './parquet.ts';
+import { readParquet } from '../storage/parquet.ts';
+import { type StateFile, writeStateFile } from './parquet.ts';
 
 /** The changes of one snapshot, numbered from 0, in a file that is on disk before the first is sent. */
 export interface OutboxState extends StateFile {
@@ -32,7 +33,7 @@ export class Outbox {
   constructor(connection: Connection, directory: string, state: OutboxState) {
     this.state = state;
     this.#connection = connection;
-    this.#file = parquetFiles(join(directory, state.name));
+    this.#file = readParquet([join(directory, state.name)]);
   }
 
   static async write(

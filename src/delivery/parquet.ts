@@ -1,15 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Connection } from '../sql/database.ts';
-import { literal, literalList, unglobbed } from '../sql/quote.ts';
+import { literal } from '../sql/quote.ts';
 import { syncPath } from '../storage/durable.ts';
-
-export const fastWriter = 'FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, WRITE_BLOOM_FILTER false';
-
-/** Reads exactly these files, and takes no columns from the names of their folders. */
-export function parquetFiles(...paths: string[]): string {
-  return `read_parquet(${literalList(paths.map(unglobbed))}, hive_partitioning = false)`;
-}
+import { writers } from '../storage/parquet.ts';
 
 export interface StateFile {
   name: string;
@@ -26,7 +20,7 @@ export async function writeStateFile(
   const name = `${randomUUID()}.parquet`;
   const path = join(directory, name);
   const rows = await connection.run(
-    `COPY (${select}) TO ${literal(path)} (${fastWriter}, PRESERVE_ORDER true, ROW_GROUP_SIZE ${rowGroup})`,
+    `COPY (${select}) TO ${literal(path)} (${writers.quick}, PRESERVE_ORDER true, ROW_GROUP_SIZE ${rowGroup})`,
   );
   await syncPath(path);
   return { name, rows };

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { parquetFiles } from '../../src/delivery/parquet.ts';
 import { Database } from '../../src/sql/database.ts';
+import { readParquet } from '../../src/storage/parquet.ts';
 import { start, urlOf } from '../cli/binary.ts';
 import { filesUnder } from '../delivery/table-feed.ts';
 import { temporaryFolder, until } from './host.ts';
@@ -29,7 +29,7 @@ async function contentsOf(folder) {
   const texts = [];
   for (const path of filesUnder(folder)) {
     const rows = path.endsWith('.parquet')
-      ? await connection.rows(`SELECT f::VARCHAR FROM ${parquetFiles(path)} f`)
+      ? await connection.rows(`SELECT f::VARCHAR FROM ${readParquet([path])} f`)
       : [];
     texts.push([path, path + readFileSync(path, 'latin1') + JSON.stringify(rows)]);
   }

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { parquetFiles } from '../../src/delivery/parquet.ts';
 import { open } from '../../src/index.ts';
 import { Database } from '../../src/sql/database.ts';
+import { readParquet } from '../../src/storage/parquet.ts';
 import { VirtualClock } from '../../src/testing/virtual-clock.ts';
 import { lakeFiles, scratchFolder } from './table-feed.ts';
 
@@ -31,12 +31,12 @@ export async function openProject(sql, env = {}, clock = new VirtualClock(noon))
       return project.freshet.reload();
     },
     async decode(path) {
-      const rows = await reader.rows(`SELECT f::VARCHAR AS text FROM ${parquetFiles(path)} f`);
+      const rows = await reader.rows(`SELECT f::VARCHAR AS text FROM ${readParquet([path])} f`);
       return rows.map(({ text }) => text).join('\n');
     },
     async lake(path, select = '*') {
       const files = lakeFiles(join(folder, path));
-      return files.length ? reader.rows(`SELECT ${select} FROM ${parquetFiles(...files)} ORDER BY ALL`) : [];
+      return files.length ? reader.rows(`SELECT ${select} FROM ${readParquet(files)} ORDER BY ALL`) : [];
     },
   };
   onTestFinished(async () => {

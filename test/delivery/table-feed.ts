@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { systemClock } from '../../src/clock.ts';
 import { sinkConnectors } from '../../src/connectors/sinks.ts';
-import { parquetFiles } from '../../src/delivery/parquet.ts';
 import { everything, hull, through, within } from '../../src/delivery/range.ts';
 import { openSink } from '../../src/delivery/sink.ts';
 import { Database } from '../../src/sql/database.ts';
 import { literalList } from '../../src/sql/quote.ts';
+import { readParquet } from '../../src/storage/parquet.ts';
 
 export const signal = new AbortController().signal;
 
@@ -124,6 +124,6 @@ export class TableFeed {
   /** The rows of the lake in `lake/`, in order. */
   async lake(select = '*') {
     const files = lakeFiles(join(this.folder, 'lake'));
-    return files.length ? this.sql.rows(`SELECT ${select} FROM ${parquetFiles(...files)} ORDER BY ALL`) : [];
+    return files.length ? this.sql.rows(`SELECT ${select} FROM ${readParquet(files)} ORDER BY ALL`) : [];
   }
 }

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sinkConnectors } from '../../src/connectors/sinks.ts';
-import { parquetFiles } from '../../src/delivery/parquet.ts';
 import { checkSink } from '../../src/delivery/sink.ts';
 import { jsonObject } from '../../src/sql/json.ts';
+import { readParquet } from '../../src/storage/parquet.ts';
 import { startReceiver } from './receiver.ts';
 import { filesUnder, signal, TableFeed } from './table-feed.ts';
 
@@ -22,7 +22,7 @@ async function stateText(feed) {
     if (!path.endsWith('.parquet')) texts.push(readFileSync(path, 'utf8'));
     else
       texts.push(
-        ...(await feed.sql.rows(`SELECT f::VARCHAR AS text FROM ${parquetFiles(path)} f`)).map((row) => row.text),
+        ...(await feed.sql.rows(`SELECT f::VARCHAR AS text FROM ${readParquet([path])} f`)).map((row) => row.text),
       );
   }
   return texts.join('\n');

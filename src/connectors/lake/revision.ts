@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { FeedSnapshot, Range } from '../../delivery/feed.ts';
-import { parquetFiles } from '../../delivery/parquet.ts';
 import { through, within } from '../../delivery/range.ts';
 import type { Column } from '../../sql/database.ts';
 import { identifier, identifiers } from '../../sql/quote.ts';
+import { readParquet } from '../../storage/parquet.ts';
 import { type Catalog, type LakeFile, type Move, pathOf, type Segment } from './catalog.ts';
 import type { LakeFolder } from './folder.ts';
 import { hashable, partitionFolder } from './layout.ts';
@@ -124,7 +124,7 @@ export class Revision {
     const key = `hash(hash(${identifiers(movingKey)}))`;
     const partition = partitionKey(this.#shape.partitionBy);
     const places = (rows: string): string => `SELECT ${key} AS key, ${partition} AS place FROM ${rows}`;
-    const before = parquetFiles(...replaced.map((file) => this.#shape.folder.resolve(pathOf(file))));
+    const before = readParquet(replaced.map((file) => this.#shape.folder.resolve(pathOf(file))));
     const count = await connection.run(
       `CREATE OR REPLACE TEMP TABLE lake_movers AS
        SELECT key FROM (${places(before)}) AS old JOIN (${places(`(${live})`)}) AS new
@@ -133,7 +133,7 @@ export class Revision {
     for (const file of count > 0 ? replaced : []) {
       const path = pathOf(file);
       const rest = await this.#staging.write(
-        `FROM ${parquetFiles(this.#shape.folder.resolve(path))} WHERE ${key} NOT IN (FROM lake_movers)`,
+        `FROM ${readParquet([this.#shape.folder.resolve(path)])} WHERE ${key} NOT IN (FROM lake_movers)`,
       );
       if (rest.rows < file.rows) this.#removals.push({ staged: rest.staged, path });
     }
@@ -173,9 +173,9 @@ export class Revision {
   }
 
   #stored(file: LakeFile): string {
-    const data = parquetFiles(this.#shape.folder.resolve(pathOf(file)));
+    const data = readParquet([this.#shape.folder.resolve(pathOf(file))]);
     if (!file.stamps) return `FROM ${data}`;
-    return `FROM ${data} POSITIONAL JOIN ${parquetFiles(join(this.#shape.stateDirectory, file.stamps))}`;
+    return `FROM ${data} POSITIONAL JOIN ${readParquet([join(this.#shape.stateDirectory, file.stamps)])}`;
   }
 
   #expired(): string {

@@ -1,6 +1,7 @@
-import { fastWriter, parquetFiles, writeStateFile } from '../../delivery/parquet.ts';
+import { writeStateFile } from '../../delivery/parquet.ts';
 import type { Column, Connection } from '../../sql/database.ts';
 import { literal } from '../../sql/quote.ts';
+import { readParquet, writers } from '../../storage/parquet.ts';
 import type { LakeFolder } from './folder.ts';
 import { partitionFolder, partitionValue } from './layout.ts';
 
@@ -34,13 +35,13 @@ export class Staging {
   }
 
   async write(select: string, ordered = false): Promise<Staged> {
-    return (await this.#copy(select, `${fastWriter}, PRESERVE_ORDER ${ordered}`))[0] as Staged;
+    return (await this.#copy(select, `${writers.quick}, PRESERVE_ORDER ${ordered}`))[0] as Staged;
   }
 
   /** Sorts the rows of each SELECT into folders, in one pass. */
   async partition(selects: string[], partitionBy: Column[]): Promise<Map<string, Rows>> {
     const final = selects.length === 1;
-    const options = `${final ? fastWriter : draftWriter}, PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`;
+    const options = `${final ? writers.quick : draftWriter}, PARTITION_BY (__partition), FILE_EXTENSION 'tmp'`;
     const partitions = new Map<string, Staged[]>();
     for (const select of selects) {
       const keyed = `SELECT *, ${partitionKey(partitionBy)} AS __partition FROM (${select})`;
@@ -53,10 +54,10 @@ export class Staging {
     for (const parts of partitions.values()) {
       const paths = parts.map((part) => this.#folder.resolve(part.staged));
       const { texts } = await this.#connection.row<{ texts: (string | null)[] }>(
-        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${parquetFiles(...paths.slice(0, 1))} LIMIT 1`,
+        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${readParquet(paths.slice(0, 1))} LIMIT 1`,
       );
       const file = final && parts.length === 1 ? parts[0] : undefined;
-      folders.set(partitionFolder(partitionBy, texts), { select: `FROM ${parquetFiles(...paths)}`, file });
+      folders.set(partitionFolder(partitionBy, texts), { select: `FROM ${readParquet(paths)}`, file });
     }
     return folders;
   }
