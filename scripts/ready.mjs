@@ -9,6 +9,11 @@ import { fileURLToPath } from 'node:url';
 const builds = [
   // Types are the business of `npm run typecheck`.
   { command: 'npx tsc --noCheck', inputs: ['src', 'tsconfig.json', 'package-lock.json'], stamp: 'dist/.built' },
+  {
+    command: 'node scripts/bundle.mjs',
+    inputs: ['src', 'scripts/bundle.mjs', 'package-lock.json'],
+    stamp: 'dist/command/.built',
+  },
   { command: 'npx vite build web --logLevel warn', inputs: ['web', 'package-lock.json'], stamp: 'dist/web/.built' },
 ];
 
