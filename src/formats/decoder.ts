@@ -12,9 +12,7 @@ import type { RowSchema } from './schema.ts';
 import { Scratch } from './scratch.ts';
 import { readingKey, SmallBatches } from './small-batches.ts';
 import { Tally } from './tally.ts';
-import { judgeBatch, judgeEmpty } from './verdicts.ts';
-
-export { retryBatches } from './rejects.ts';
+import { judgeBatch, judgeEmpty, requireSomeColumn } from './verdicts.ts';
 
 /** The SELECTs are valid on any connection of the instance until `release`. */
 export interface Decoded {
@@ -46,7 +44,9 @@ export class Decoder {
 
   constructor(connection: Connection, schema: RowSchema, scratchDirectory: string, smallBytes = SMALL_BYTES) {
     const scratch = new Scratch(connection, scratchDirectory);
-    this.#workshop = { connection, schema, scratch, suite: compileSuite(schema), utc: false };
+    const suite = compileSuite(schema);
+    if (suite.refusals[0]) throw new FreshetError('invalid', suite.refusals[0]);
+    this.#workshop = { connection, schema, scratch, suite, utc: false };
     this.#small = new SmallBatches(this.#workshop);
     this.#large = new LargeBatches(this.#workshop, this.#small);
     this.#rejects = new RejectTables(this.#workshop);
@@ -54,11 +54,12 @@ export class Decoder {
     this.#smallBytes = smallBytes;
   }
 
-  decode(items: { batch: Batch; arrived: number }[]): Promise<Decoded> {
+  /** With `singly`, each record stands by itself, whatever is expected of a batch. */
+  decode(items: { batch: Batch; arrived: number }[], { singly = false } = {}): Promise<Decoded> {
     return this.#inTurn(async () => {
-      const tally = new Tally(this.#workshop.schema);
+      const tally = new Tally();
       try {
-        await this.#decodeAll(items, tally);
+        await this.#decodeAll(items, tally, this.#judged && !singly);
         return await this.#finish(tally);
       } catch (error) {
         for (const table of tally.tables) await this.#workshop.scratch.release(table).catch(() => undefined);
@@ -77,23 +78,23 @@ export class Decoder {
     return this.#inTurn(() => this.#workshop.scratch.close());
   }
 
-  async #decodeAll(items: { batch: Batch; arrived: number }[], tally: Tally): Promise<void> {
+  async #decodeAll(items: { batch: Batch; arrived: number }[], tally: Tally, judged: boolean): Promise<void> {
     let group: Item[] = [];
     let groupKey = '';
     let groupBytes = 0;
     for (const { batch, arrived } of items) {
       const records = this.#open(batch);
-      const small = records instanceof Records && !this.#isLarge(records) && records.count > 0 && !this.#judged;
+      const small = records instanceof Records && !this.#isLarge(records) && records.count > 0 && !judged;
       const key = small ? readingKey(records) : '';
       if (key !== groupKey || key === '' || groupBytes > this.#smallBytes) {
-        await this.#decodeGroup(group, tally);
+        await this.#decodeGroup(group, tally, judged);
         [group, groupKey, groupBytes] = [[], key, 0];
       }
       if (records instanceof Records) group.push({ records, arrived });
       else tally.outcomes.push(records);
       groupBytes += batch.bytes.length;
     }
-    await this.#decodeGroup(group, tally);
+    await this.#decodeGroup(group, tally, judged);
   }
 
   #open(batch: Batch): Records | FreshetError {
@@ -110,7 +111,7 @@ export class Decoder {
     return format === 'parquet' || bytes.length > this.#smallBytes;
   }
 
-  async #decodeGroup([first, ...others]: Item[], tally: Tally): Promise<void> {
+  async #decodeGroup([first, ...others]: Item[], tally: Tally, judged: boolean): Promise<void> {
     if (!first) return;
     const { records } = first;
     let piece: Piece | undefined;
@@ -118,11 +119,12 @@ export class Decoder {
       if (this.#isLarge(records)) piece = await this.#large.decode(first);
       else if (records.count > 0) piece = await this.#small.decode([first, ...others]);
       if (piece) tally.tables.push(piece.table);
+      if (piece) requireSomeColumn(this.#workshop, piece, [first, ...others]);
       if (!piece?.counts[0]) judgeEmpty(this.#workshop, records.origin);
-      else if (this.#judged) piece.rejected = await judgeBatch(this.#workshop, piece);
+      else if (judged) piece.rejected = await judgeBatch(this.#workshop, piece);
     } catch (cause) {
       if (!(cause instanceof FreshetError ? cause.fault === 'invalid' : isDataError(cause))) throw cause;
-      if (others.length > 0) for (const item of [first, ...others]) await this.#decodeGroup([item], tally);
+      if (others.length > 0) for (const item of [first, ...others]) await this.#decodeGroup([item], tally, judged);
       else if (cause instanceof FreshetError) tally.outcomes.push(cause);
       else tally.outcomes.push(new FreshetError('invalid', `${records.origin}: ${messageOf(cause)}`, { cause }));
       return;
@@ -138,7 +140,7 @@ export class Decoder {
     const columns = (names: string[]): string =>
       names.map((name) => `${storedName(name)} AS ${identifier(name)}`).join(', ');
     const declared = columns(schema.columns.map(({ name }) => name));
-    const rows = parts.map(({ piece: { table, index, arrived, rejected }, where, base }) => {
+    const rows = parts.map(({ piece: { table, index, where, arrived, rejected }, base }) => {
       const accepted = rejected.length > 0 ? ' AND __reason IS NULL' : '';
       return `SELECT ${declared}, ${index} + ${base} AS _ordinal, ${arrived} AS _arrived FROM ${table} WHERE ${where}${accepted}`;
     });
@@ -151,8 +153,8 @@ export class Decoder {
         stored &&
         parts
           .map(
-            ({ piece, where, base }) =>
-              `SELECT ${columns(names)}, ${piece.index} + ${base} AS _ordinal FROM ${piece.table} WHERE ${where} AND __reason IS NOT NULL`,
+            ({ piece, base }) =>
+              `SELECT ${columns(names)}, ${piece.index} + ${base} AS _ordinal FROM ${piece.table} WHERE ${piece.where} AND __reason IS NOT NULL`,
           )
           .join(' UNION ALL '),
       span,

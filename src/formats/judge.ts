@@ -1,8 +1,8 @@
 import { identifier, literal } from '../sql/quote.ts';
 import { convert, convertDouble, misfit, withoutNulls } from './convert/convert.ts';
 import type { Dialect } from './convert/dialect.ts';
-import { type Suite, textColumn } from './expectations/suite.ts';
-import { inputColumns } from './names.ts';
+import type { Suite } from './expectations/suite.ts';
+import { inputColumns, textColumn } from './names.ts';
 import { extend, type Reader } from './readers/reader.ts';
 import { defaultOf, generatedColumns, quoted, valuesIn } from './rules.ts';
 import type { RowSchema } from './schema.ts';

@@ -76,12 +76,22 @@ export class LargeBatches {
         const select = linesOfFile(await file(lines.bytes), lines);
         return counted(await this.#store(item, lineReader(select, lines.escaped, schema, dialect, framing), thorough));
       };
+    // DuckDB's readers parse numbers fastest, but know nothing of the options.
+    const { null_values, decimal_mark } = dialectOf(this.#workshop, records, false).options;
+    const plainNumbers = (thorough: boolean): boolean =>
+      !thorough && !suite.needsText && null_values === undefined && decimal_mark !== ',';
     const { csv } = records.framing;
     if (csv) {
       const byCells =
         (thorough: boolean): Way =>
         async () => {
-          const reader = csvFileReader(await file(records.lines.bytes), records.lines, csv, schema);
+          const reader = csvFileReader(
+            await file(records.lines.bytes),
+            records.lines,
+            csv,
+            schema,
+            plainNumbers(thorough),
+          );
           return reader && counted(await this.#store(item, reader, thorough));
         };
       return [byCells(false), byCells(true), byLines(true)];
@@ -96,7 +106,7 @@ export class LargeBatches {
           records.bytes,
           inputColumns(schema),
           dialect,
-          suite.needsText,
+          plainNumbers(thorough),
         );
         if (!reader) return undefined;
         const piece = await this.#store(item, reader, thorough);

@@ -6,6 +6,11 @@ export function inputColumns(schema: RowSchema): DeclaredColumn[] {
   return schema.columns.filter((column) => column.generated === undefined);
 }
 
+/** What holds a column's text, before it is converted, in the SELECT that judges records. */
+export function textColumn(schema: RowSchema, name: string): string {
+  return `__text${schema.columns.findIndex((column) => column.name === name)}`;
+}
+
 const spellings: ((name: string) => string)[] = [
   (name) => name,
   (name) => name.toLowerCase(),

@@ -42,6 +42,21 @@ export interface Piece {
   raw?(indexes: number[]): Promise<string[]>;
 }
 
+/** Each item of a piece, with the position of its first record, and its rejects. */
+export function* sharesOf(
+  { counts, rejected }: Piece,
+  items: Item[],
+): Generator<Item & { start: number; count: number; rejected: Rejected[] }> {
+  let [start, next] = [0, 0];
+  for (const [position, item] of items.entries()) {
+    const count = counts[position] ?? 0;
+    const from = next;
+    while ((rejected[next]?.index ?? Number.POSITIVE_INFINITY) < start + count) next++;
+    yield { ...item, start, count, rejected: rejected.slice(from, next) };
+    start += count;
+  }
+}
+
 /** A declared column's name in a scratch table, where it must not hide `rowid`. */
 export function storedName(name: string): string {
   return identifier(`:${name.toLowerCase()}`);

@@ -1,6 +1,8 @@
 import { FreshetError } from '../error.ts';
 import { identifier, literal } from '../sql/quote.ts';
-import { findRejected, type Piece, type Rejected, storedName, type Workshop } from './piece.ts';
+import { noColumnFound } from './names.ts';
+import { findRejected, type Item, type Piece, type Rejected, sharesOf, storedName, type Workshop } from './piece.ts';
+import { extend, NO_COLUMN } from './readers/reader.ts';
 
 /** Applies what is decided over a whole batch, which the piece must be, and gives all its rejects. */
 export async function judgeBatch({ connection, schema, suite }: Workshop, piece: Piece): Promise<Rejected[]> {
@@ -9,8 +11,9 @@ export async function judgeBatch({ connection, schema, suite }: Workshop, piece:
   if (suite.batchFaults.length > 0) {
     const columns = schema.columns.map(({ name }) => `${storedName(name)} AS ${identifier(name)}`);
     const cases = suite.batchFaults.map(([condition, reason]) => `WHEN ${condition} THEN ${reason}`);
+    const batch = extend(`SELECT *, ${index} AS __index FROM ${table} WHERE ${where}`, columns, suite.marks);
     await connection.run(`UPDATE ${table} SET __reason = __verdict FROM (
-        WITH __batch AS (SELECT *, ${index} AS __index, ${columns.join(', ')} FROM ${table} WHERE ${where})
+        WITH __batch AS (${batch})
         SELECT __index, CASE ${cases.join('\n')} END AS __verdict FROM __batch
       ) WHERE ${index} = __index AND __verdict IS NOT NULL AND __reason IS NULL`);
     const known = new Map(rejected.map((reject) => [reject.index, reject]));
@@ -28,4 +31,19 @@ export async function judgeBatch({ connection, schema, suite }: Workshop, piece:
 /** A batch without records has none to reject, so what it breaks is an error. */
 export function judgeEmpty({ suite }: Workshop, origin: string): void {
   if (suite.needsRows) throw new FreshetError('invalid', `${origin} has no records, which breaks ${suite.needsRows}`);
+}
+
+/** Refuses a file whose first records are all about something else: no reason among them names a column. */
+export function requireSomeColumn({ schema }: Workshop, piece: Piece, items: Item[]): void {
+  for (const { records, count, rejected } of sharesOf(piece, items)) {
+    if (!records.framing.first || rejected.length < count) continue;
+    if (
+      !rejected.some(({ reason }) => reason === NO_COLUMN) ||
+      rejected.some(({ reason }) => !reason.startsWith('it '))
+    )
+      continue;
+    const hint = "Name the columns after the input's fields, or set records to where they are in the document.";
+    const found = `it starts with ${records.at(0).toString('utf8', 0, 300)}`;
+    throw noColumnFound(schema, records.origin, found, records.format === 'json' ? hint : undefined);
+  }
 }

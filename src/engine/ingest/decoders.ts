@@ -8,7 +8,11 @@ import type { Input } from './input.ts';
 interface Slot {
   decoder: Decoder;
   connection: Connection;
+  rest?: NodeJS.Timeout;
 }
+
+/** An idle decoder keeps its copy of the last large batch for this long, so that the next can overwrite it. */
+const restMs = 1000;
 
 /** Lends out decoders, each on its own connection, so that one batch is decoded while another is stored. */
 export class Decoders {
@@ -23,7 +27,11 @@ export class Decoders {
   }
 
   /** The decoder is busy until the result is released. */
-  async decode({ plan }: Input, items: { batch: Batch; arrived: number }[]): Promise<Decoded> {
+  async decode(
+    { plan }: Input,
+    items: { batch: Batch; arrived: number }[],
+    options?: { singly: boolean },
+  ): Promise<Decoded> {
     const idle = this.#idle.get(plan.id) ?? [];
     this.#idle.set(plan.id, idle);
     let slot = idle.pop();
@@ -33,10 +41,13 @@ export class Decoders {
       slot = { decoder: new Decoder(connection, plan.spec.schema, scratch), connection };
     }
     const lent = slot;
+    clearTimeout(lent.rest);
     try {
-      const decoded = await lent.decoder.decode(items);
+      const decoded = await lent.decoder.decode(items, options);
       const release = async (): Promise<void> => {
         await decoded.release();
+        // A copy that cannot be removed now is tried again when the decoder closes.
+        lent.rest = setTimeout(() => lent.decoder.rest().catch(() => {}), restMs).unref();
         idle.push(lent);
       };
       return { ...decoded, release };
@@ -54,7 +65,8 @@ export class Decoders {
   }
 }
 
-async function discard({ decoder, connection }: Slot): Promise<void> {
+async function discard({ decoder, connection, rest }: Slot): Promise<void> {
+  clearTimeout(rest);
   await decoder.close();
   connection.close();
 }

@@ -23,7 +23,7 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
     const unreadable = await findRejects(core, input, condition);
     if (unreadable > 0) {
       erasure.unrepaired.push(
-        `${unreadable} rejects of "${spec.name}" cannot be read as rows; erase those that matter from freshet.rejects by their raw text`,
+        `${unreadable} of the rejects of "${spec.name}" cannot be read as rows; erase those that matter from freshet.rejects by their raw text`,
       );
     }
     let doomed = condition;
@@ -86,14 +86,14 @@ async function conditionOf(core: Core, { plan }: Input, where: string): Promise<
 async function findRejects(core: Core, input: Input, condition: string): Promise<number> {
   const { connection } = core.journal;
   const { name, schema } = input.plan.spec;
-  const names = schema.columns.filter(({ generated }) => !generated).map((column) => column.name);
+  const names = schema.columns.map((column) => column.name);
   await connection.fill('__erased_rejects', 'SELECT 0::BIGINT LIMIT 0');
   let unreadable = 0;
   for await (const page of rejectPages(core, name)) {
     const items = page.flatMap((reject) =>
       retryBatches([reject]).map((batch) => ({ batch, arrived: 0, seq: reject.seq })),
     );
-    const decoded = await core.decoders.decode(input, items);
+    const decoded = await core.decoders.decode(input, items, { singly: true });
     try {
       const seqs = decoded.outcomes.flatMap((outcome, index) =>
         outcome instanceof FreshetError

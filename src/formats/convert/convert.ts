@@ -1,6 +1,7 @@
 // Text to a declared type, as SQL. Text that does not fit gives NULL, and never an error.
 import { identifier, literal, literalList } from '../../sql/quote.ts';
 import { type DataType, parseType } from '../../sql/types.ts';
+import type { FormatOptions } from '../options.ts';
 import { type Dialect, having, trimmed } from './dialect.ts';
 import { kindOf } from './kinds.ts';
 import { AMBIGUOUS_NUMBER, finite, toFraction, toInteger, wholeDouble } from './numbers.ts';
@@ -20,7 +21,14 @@ export function convert(text: string, type: string, dialect: Dialect): string {
   );
 }
 
-/** The value that `convert` gives for a JSON number, where the double alone proves it. */
+/** Whether a column whose first value starts like `sample` is best read through `convertDouble`. */
+export function fitsDouble(type: string, sample: string, options: FormatOptions): boolean {
+  const epoch = kindOf(type) === 'time' && type !== 'TIMESTAMP_NS' && options.time_format === undefined;
+  const number = /^-?\d{1,15}(?![-\d/:])(?!\.\d+\.)/.test(sample);
+  return number && (type === 'DOUBLE' || kindOf(type) === 'integer' || epoch);
+}
+
+/** The value that `convert` gives for a number, where the double alone proves it. */
 export function convertDouble(double: string, type: string, dialect: Dialect): string {
   const kind = kindOf(type);
   if (kind === 'time') return plainEpoch(double, type, dialect);

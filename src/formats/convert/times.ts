@@ -11,9 +11,10 @@ export function toTime(text: string, type: string, dialect: Dialect): string {
   const { time_format: format, epoch } = dialect.options;
   const attempts = [
     ...(format === undefined ? [] : [byFormat(text, format, type, dialect)]),
+    // strptime also takes "epoch" and "infinity", padded to any length.
+    `CASE WHEN ${text} >= '0' AND ${text} < ':' THEN ${byLength(text, type, dialect)} END`,
     `CASE
       WHEN ${text} LIKE '____-__-__T%Z' AND NOT contains(${text}, ' ') THEN ${fromIso(text, 'true', type, dialect)}
-      WHEN ${text} LIKE '__/___/____:%' THEN ${byFormat(text, '%d/%b/%Y:%H:%M:%S %z', type, dialect)}
       WHEN ${text} LIKE '____-__-__%' THEN CASE WHEN regexp_full_match(${text}, '${ISO}') THEN ${fromIso(text, hasZone(text), type, dialect)} END
       ELSE ${plainEpoch(`try_cast(${text} AS DOUBLE)`, type, dialect, text)} END`,
   ];
@@ -26,6 +27,21 @@ export function toTime(text: string, type: string, dialect: Dialect): string {
   if (type !== 'TIMESTAMP_NS') return value;
   const nanos = `regexp_extract(${text}, '^(?:.*:\\d\\d[.,]\\d{6}|\\d{16})(\\d{1,3})', 1)`;
   return `try(make_timestamp_ns(epoch_us(${value}) * 1000 + rpad(${nanos}, 3, '0')::INTEGER))`;
+}
+
+/** The commonest spellings. At its full length, a format cannot take 24 for a year. */
+function byLength(text: string, type: string, dialect: Dialect): string {
+  const parsed = (format: string): string => `try_strptime(${text}, '${format}')`;
+  // A DATE is the day as it is written.
+  const utc = (format: string): string =>
+    type === 'DATE'
+      ? `${parsed(format)}::DATE`
+      : fromInstant(`make_timestamptz(epoch_us(${parsed(format)}))`, type, dialect);
+  const length = `strlen(${text})`;
+  return `CASE WHEN ${length} = 20 THEN ${utc('%Y-%m-%dT%H:%M:%SZ')}
+    WHEN ${length} = 24 THEN ${utc('%Y-%m-%dT%H:%M:%S.%gZ')}
+    WHEN ${length} = 19 THEN ${fromLocal(parsed('%Y-%m-%d %H:%M:%S'), type, dialect)}
+    WHEN ${length} = 26 THEN ${fromInstant(parsed('%d/%b/%Y:%H:%M:%S %z'), type, dialect)} END`;
 }
 
 /** A cast is trusted with these only: it takes 03/04/24 for the year 3, and drops what it does not know. */

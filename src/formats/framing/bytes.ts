@@ -33,3 +33,20 @@ export function countLines(bytes: Buffer, from = 0, to = bytes.length): number {
   for (let at = bytes.indexOf(LF, from); at >= 0 && at < to; at = bytes.indexOf(LF, at + 1)) count++;
   return count;
 }
+
+const PIECE = 1 << 16;
+
+/** Whole lines, few enough to stay in the processor's cache. */
+export function* pieces(bytes: Buffer, encoding: 'latin1' | 'utf8'): Generator<string> {
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf(LF, start + PIECE) + 1 || bytes.length;
+    yield bytes.toString(encoding, start, end);
+    start = end;
+  }
+}
+
+/** Whether a pattern occurs within a line of UTF-8 text. */
+export function matches(bytes: Buffer, pattern: RegExp): boolean {
+  for (const text of pieces(bytes, 'utf8')) if (pattern.test(text)) return true;
+  return false;
+}

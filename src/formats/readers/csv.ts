@@ -1,6 +1,8 @@
 import { literal, literalList } from '../../sql/quote.ts';
+import { fitsDouble } from '../convert/convert.ts';
+import { lineEnd, matches } from '../framing/bytes.ts';
 import { namesOf, widthOf } from '../framing/csv-header.ts';
-import { cellPattern } from '../framing/csv-syntax.ts';
+import { cellPattern, cellsOf } from '../framing/csv-syntax.ts';
 import type { CsvDialect } from '../framing/framing.ts';
 import { inputColumns, positionOf } from '../names.ts';
 import { type Lines, unescaped } from '../records.ts';
@@ -40,18 +42,38 @@ export function csvReader(lines: string, dialect: CsvDialect, schema: RowSchema)
 }
 
 /** A faster way to the same, for a well-formed file. It throws wherever it might differ. */
-export function csvFileReader(path: string, lines: Lines, dialect: CsvDialect, schema: RowSchema): Reader | undefined {
+export function csvFileReader(
+  path: string,
+  lines: Lines,
+  dialect: CsvDialect,
+  schema: RowSchema,
+  plainNumbers: boolean,
+): Reader | undefined {
   const { separator } = dialect;
   const names = namesOf(dialect, schema);
   if (names.length < 2 || separator === ' ') return undefined;
-  const columns = names.map((_, i) => `__cell${i}: 'VARCHAR'`).join(', ');
+  const positions = positionsOf(dialect, schema);
+  // The reader takes 1_0 for ten.
+  const doubles = plainNumbers && !(lines.bytes.includes('_') && matches(lines.bytes, /\d_\d/));
+  const sample = cellsOf(lines.bytes.toString('utf8', 0, lineEnd(lines.bytes, 0)), separator);
+  const numbers = new Set(doubles ? positions.values() : []);
+  for (const { name, type } of inputColumns(schema)) {
+    const position = positions.get(name) ?? -1;
+    if (!fitsDouble(type, sample[position] ?? '', schema.options)) numbers.delete(position);
+  }
+  const columns = names.map((_, i) => `__cell${i}: '${numbers.has(i) ? 'DOUBLE' : 'VARCHAR'}'`).join(', ');
   const options = `columns = {${columns}}, delim = ${literal(separator)}, quote = '"', escape = '"', strict_mode = true`;
   // The reader does not say whether a cell was in quotes, which decides whether its spaces count.
-  const text = (cell: string): string =>
-    `CASE WHEN ${padded(cell)} THEN error('padded') ELSE ${lines.escaped ? unescaped(cell) : cell} END`;
+  const spaces = lines.bytes.includes(' ');
+  const text = (cell: string): string => {
+    const value = lines.escaped ? unescaped(cell) : cell;
+    return spaces ? `CASE WHEN ${padded(cell)} THEN error('padded') ELSE ${value} END` : value;
+  };
+  const fields = fieldsOf(positions, text);
+  for (const [name, i] of positions) if (numbers.has(i)) fields.set(name, { double: `__cell${i}` });
   return {
     select: `FROM ${readLinesAsCsv(path, lines, options)}`,
-    fields: fieldsOf(positionsOf(dialect, schema), text),
+    fields,
     problems: [],
     names: literalList(names.slice(0, widthOf(dialect, schema))),
   };

@@ -1,7 +1,7 @@
 // A faster way to what `jsonReader` defines, for a file of JSON lines. It throws wherever it might differ.
 import { literal } from '../../sql/quote.ts';
+import { fitsDouble } from '../convert/convert.ts';
 import type { Dialect } from '../convert/dialect.ts';
-import { kindOf } from '../convert/kinds.ts';
 import type { DeclaredColumn } from '../schema.ts';
 import { outlastsDouble } from './json.ts';
 import { hasBoolean, hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
@@ -22,7 +22,7 @@ export function jsonFileReader(
   bytes: Buffer,
   declared: DeclaredColumn[],
   { options, thorough }: Dialect,
-  needsText: boolean,
+  plainNumbers: boolean,
 ): JsonFileReader | undefined {
   const sampled = declared.map((column) => ({ ...column, key: column.name, ...sampleKey(bytes, column.name) }));
   const respelled = sampled.filter(({ key, name }) => key !== name);
@@ -32,12 +32,9 @@ export function jsonFileReader(
   const columns = sampled.filter((column) => !absent.includes(column));
   const precise = columns.filter(({ type }) => outlastsDouble(type));
   if (columns.length === 0 || hasLongNumber(bytes, keys(precise))) return undefined;
-  const doubles = !thorough && !needsText && options.null_values === undefined && options.decimal_mark !== ',';
   const fields = new Map<string, Field>();
   const types = columns.map(({ name, key, type, value = '' }, i) => {
-    const epoch = kindOf(type) === 'time' && type !== 'TIMESTAMP_NS' && options.time_format === undefined;
-    const double =
-      doubles && /^-?\d{1,15}(?!\d)/.test(value) && (type === 'DOUBLE' || kindOf(type) === 'integer' || epoch);
+    const double = plainNumbers && fitsDouble(type, value, options);
     const field = `__field${i}`;
     const missing = `CASE WHEN ${field} IS NULL THEN error('NULL or missing') ELSE false END`;
     fields.set(name, double ? { double: field, missing } : { text: `${field}::VARCHAR`, missing });

@@ -1,6 +1,5 @@
 // read_json matches keys exactly, and says nothing of those that it skips. These searches of the bytes make up for it.
-
-const PIECE = 1 << 16;
+import { matches, pieces } from '../framing/bytes.ts';
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
@@ -38,23 +37,12 @@ export function hasOtherSpelling(bytes: Buffer, names: string[], allowed: string
 export function hasLongNumber(bytes: Buffer, names: string[]): boolean {
   if (names.length === 0) return false;
   const pattern = new RegExp(`${keyPattern(names)}\\s*-?[\\d.]{16}`, 'i');
-  for (const text of pieces(bytes, 'utf8')) if (pattern.test(text)) return true;
-  return false;
+  return matches(bytes, pattern);
 }
 
 /** Whether any of `names` may have `true` or `false` for its value. */
 export function hasBoolean(bytes: Buffer, names: string[]): boolean {
   if (names.length === 0 || !(bytes.includes('rue') || bytes.includes('false'))) return false;
   const pattern = new RegExp(`${keyPattern(names)}\\s*[tf]`);
-  for (const text of pieces(bytes, 'utf8')) if (pattern.test(text)) return true;
-  return false;
-}
-
-/** Whole lines, few enough to stay in the processor's cache. */
-function* pieces(bytes: Buffer, encoding: 'latin1' | 'utf8'): Generator<string> {
-  for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(0x0a, start + PIECE) + 1 || bytes.length;
-    yield bytes.toString(encoding, start, end);
-    start = end;
-  }
+  return matches(bytes, pattern);
 }

@@ -5,7 +5,7 @@ import { type Lines, UNDECODABLE, unescaped } from '../records.ts';
 export interface Field {
   /** Its text, or NULL. Absent when the field comes as a `double`. */
   text?: string;
-  /** A JSON number that was read without passing through text. */
+  /** A number that was read without passing through text. */
   double?: string;
   /** Its value, when that has the declared type already. */
   value?: string;
