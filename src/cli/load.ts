@@ -28,7 +28,9 @@ export async function load(
   const target = targetOf(options.project, options);
   const chosen = chosenFormat(options.format);
   // Every file is checked first, so that a slip in the last name does not leave the others loaded.
-  for (const file of files) if (file !== '-') await checkReadable(file);
+  let size = 0;
+  for (const file of files) if (file !== '-') size += await sizeOf(file);
+  const bytesTotal = files.includes('-') ? 0 : size;
 
   await withOwner(target, async (owner) => {
     const schema = await owner.schemaOf(name);
@@ -36,19 +38,24 @@ export async function load(
     const interrupted = interruption(target.clock);
     const bar = new ProgressBar(target.clock);
     let total: Receipt = { accepted: 0, rejected: 0, errors: [] };
+    let bytesRead = 0;
     try {
       for (const { file, format } of inputs) {
         const origin = file === '-' ? 'stdin' : file;
-        for await (const batch of batchesOf(chunksOf(file, target.clock, interrupted), { format, schema, origin })) {
+        const chunks = chunksOf(file, target.clock, interrupted, (bytes) => (bytesRead += bytes));
+        for await (const batch of batchesOf(chunks, { format, schema, origin })) {
           total = addReceipts(total, await owner.push(name, batch));
-          bar.show({ rows: total.accepted, rejected: total.rejected, bytesRead: 0, bytesTotal: 0 });
+          bar.show({ rows: total.accepted, rejected: total.rejected, bytesRead, bytesTotal });
         }
       }
-    } finally {
-      // Also after a failure, since the batches before it stay.
+    } catch (error) {
       bar.clear();
-      printReceipt(name, total);
+      // The batches before a failure stay.
+      if (total.accepted + total.rejected > 0) printReceipt(name, total);
+      throw error;
     }
+    bar.clear();
+    printReceipt(name, total);
   });
 }
 
@@ -66,17 +73,24 @@ function formatOf(file: string): Format {
   });
 }
 
-async function checkReadable(file: string): Promise<void> {
+async function sizeOf(file: string): Promise<number> {
   try {
     await access(file, constants.R_OK);
-    if ((await stat(file)).isDirectory()) throw new Error('it is a folder');
+    const found = await stat(file);
+    if (found.isDirectory()) throw new Error('it is a folder');
+    return found.size;
   } catch (error) {
     throw unreadable(file, error);
   }
 }
 
 /** Each chunk is all that has arrived since the last, so a trickle is stored at once and a flood in large batches. */
-async function* chunksOf(file: string, clock: Clock, interrupted: AbortSignal): AsyncGenerator<Uint8Array> {
+async function* chunksOf(
+  file: string,
+  clock: Clock,
+  interrupted: AbortSignal,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
   const source: Readable = file === '-' ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES });
   const decoders = /\.gz$/i.test(file) ? [createGunzip({ chunkSize: CHUNK_BYTES })] : [];
   const arrived = new PassThrough({ readableHighWaterMark: CHUNK_BYTES });
@@ -85,6 +99,7 @@ async function* chunksOf(file: string, clock: Clock, interrupted: AbortSignal): 
   void pipeline([source, ...decoders, arrived], { signal: interrupted })
     .catch(() => undefined)
     .then(() => ended.abort());
+  source.on('data', (chunk) => onRead(chunk.length));
   if (file === '-') await clock.sleep(FIRST_BATCH_MS, ended.signal);
   try {
     yield* arrived;

@@ -4,15 +4,20 @@ import { counted, grouped } from './terminal.ts';
 
 const BAR_WIDTH = 20;
 
-/** One line on standard error that is drawn over, if that is a terminal. */
+type Screen = Pick<NodeJS.WriteStream, 'isTTY' | 'columns' | 'write'>;
+
+/** One line that is drawn over, if the screen is a terminal. */
 export class ProgressBar {
   readonly #clock: Clock;
   readonly #started: number;
-  #visible = process.stderr.isTTY;
+  readonly #screen: Screen;
+  #visible: boolean;
   #first: { bytesRead: number; at: number } | undefined;
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, screen: Screen = process.stderr) {
     this.#clock = clock;
+    this.#screen = screen;
+    this.#visible = screen.isTTY;
     this.#started = clock.now();
   }
 
@@ -30,12 +35,12 @@ export class ProgressBar {
       parts.push(this.#timeLeft(bytesRead, bytesTotal));
     }
     // A line that wraps cannot be drawn over.
-    process.stderr.write(`\r${parts.join('  ').slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
+    this.#screen.write(`\r${parts.join('  ').slice(0, (this.#screen.columns || 80) - 1)}\x1b[K`);
   }
 
   /** Takes the line away for good. */
   clear(): void {
-    if (this.#visible) process.stderr.write('\r\x1b[K');
+    if (this.#visible) this.#screen.write('\r\x1b[K');
     this.#visible = false;
   }
 

@@ -18,7 +18,8 @@ export async function read(core: Core, name: string, options: ReadOptions): Prom
 }
 
 export async function query(core: Core, sql: string): Promise<Result> {
-  return fetchRows(core, await adHocReading(core.blueprint, sql, momentOf(core)), undefined, 0);
+  const reading = adHocReading(core.blueprint, sql, momentOf(core));
+  return fetchRows(core, await reading.catch((error) => Promise.reject(asFreshetError(error, sql))), undefined, 0);
 }
 
 async function fetchRows(
@@ -34,9 +35,9 @@ async function fetchRows(
 }
 
 /** DuckDB's complaints about users' SQL and values are their mistakes; anything else is a failure. */
-export function asFreshetError(error: unknown): FreshetError {
+export function asFreshetError(error: unknown, sql = ''): FreshetError {
   if (error instanceof FreshetError) return error;
-  const { message, hint } = diagnosticFromDuckDB(error, { file: '', source: '', start: 0, end: 0 });
+  const { message, hint } = diagnosticFromDuckDB(error, { file: '', source: sql, start: 0, end: sql.length });
   const theirs = /^(Binder|Catalog|Parser|Conversion|Invalid Input|Out of Range|Not implemented) Error/.test(
     (error as Error).message,
   );

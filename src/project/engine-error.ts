@@ -18,6 +18,10 @@ export function diagnosticFromDuckDB(error: unknown, span: Span, position?: numb
     .filter(Boolean);
   const [fact = '', ...advice] = first.split(/(?<=[.!]) (?=You might|Did you|Consider)/);
   const message = reword(fact);
+  // Windows are expanded into calls of this function, which their author never wrote.
+  const notTime = /^"epoch_us" does not take \((.+)\)$/.exec(message)?.[1];
+  const window = /epoch_us/i.test(textOf(span)) ? -1 : textOf(span).search(/\b(TUMBLE|HOP|SESSION)\s*\(/i);
+  if (notTime && window >= 0) return notTimeDiagnostic(notTime, wordFrom(span, span.start + window));
   // DuckDB's own guess at a type is often far off.
   const type = /^unknown type "(.+)"$/.exec(message)?.[1];
   const hint = type ? suggest(type, commonTypes) : hintOf([...advice, ...rest]);
@@ -27,6 +31,15 @@ export function diagnosticFromDuckDB(error: unknown, span: Span, position?: numb
     message,
     ...(hint ? { hint } : {}),
     span: at ?? quotedName(message, span) ?? underCaret(excerpt, span) ?? span,
+  };
+}
+
+function notTimeDiagnostic(type: string, span: Span): Diagnostic {
+  return {
+    severity: 'error',
+    message: `a window's time must be a TIMESTAMPTZ or TIMESTAMP column, not ${type}`,
+    hint: 'Declare the column as TIMESTAMPTZ, which reads text and epoch numbers too.',
+    span,
   };
 }
 

@@ -48,7 +48,8 @@ export async function readInput(statement: Statement, context: Context): Promise
 
   const { columns, checks, ...keys } = body;
   const schema: RowSchema = { columns, checks, ...reading };
-  for (const { option, message, hint } of await checkSchema(context.scratch.connection, schema)) {
+  const endless = source?.connector === 'gelf';
+  for (const { option, message, hint } of await checkSchema(context.scratch.connection, schema, endless)) {
     options.note(options.spanOf(option), message, hint ?? describe(option));
   }
   return { kind, name, span, schema, ...keys, ...(retentionMs ? { retentionMs } : {}), ...(source ? { source } : {}) };

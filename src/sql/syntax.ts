@@ -50,7 +50,8 @@ export class Syntax {
     }
     const [statement, ...others] = parsed.error ? [] : parsed.statements;
     if (statement && others.length === 0) return statement.node;
-    throw mistake('expected exactly one SELECT', 0, 'A PIVOT needs its values listed: ON column IN (...).');
+    const hint = /\bpivot/i.test(sql) ? 'A PIVOT needs its values listed: ON column IN (...).' : undefined;
+    throw mistake('expected exactly one SELECT', 0, hint);
   }
 
   async parseExpression(sql: string): Promise<Expression> {

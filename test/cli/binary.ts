@@ -22,7 +22,7 @@ export function launch(cwd, args, env = {}) {
     child.kill(signal);
     return ended;
   };
-  return { child, ended, stop };
+  return { child, output, ended, stop };
 }
 
 /** Like `launch`, for the length of one test. */
