@@ -13,7 +13,7 @@ const out = mkdtempSync(join(tmpdir(), 'freshet-screenshot-'));
 const browser = await launchChromium();
 const server = await runExample(out);
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1060 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1040 } });
   await page.goto(server.url);
   // A rate of a few rows a second means that the history has been read.
   await expect(page.getByRole('banner').getByText(/^\d(\.\d)?\/s$/)).toBeVisible(patience);

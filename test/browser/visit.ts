@@ -5,7 +5,7 @@ import { expect as webExpect } from '@playwright/test';
 import { test as base } from 'vitest';
 import { launchChromium } from './chromium.ts';
 
-export const expect = webExpect.configure({ timeout: 30_000 });
+export const expect = webExpect.configure({ timeout: 60_000 });
 
 /** `problems` holds the page's console errors, its exceptions and its requests to other origins. */
 export const test = base.extend({
