@@ -1,18 +1,23 @@
 import { identifier, literal } from '../sql/quote.ts';
 import { convert, convertDouble, misfit, withoutNulls } from './convert/convert.ts';
-import type { Dialect } from './convert/dialect.ts';
+import { type Dialect, having } from './convert/dialect.ts';
 import type { Suite } from './expectations/suite.ts';
 import { inputColumns, textColumn } from './names.ts';
-import { extend, type Reader } from './readers/reader.ts';
+import { extend, type Reader, UNEXAMINED } from './readers/reader.ts';
 import { defaultOf, generatedColumns, quoted, valuesIn } from './rules.ts';
 import type { RowSchema } from './schema.ts';
 
+/** A row is known by its position, but DuckDB makes a join of a long IN list, which loses the order. Not in a lambda. */
+function inOrder(sql: string): string {
+  return having('unused', '0', () => `(${sql})`);
+}
+
 /**
  * A SELECT that adds to a reader's records the declared columns and `__reason`, which is NULL for a good row. It needs
- * `_arrived`. Unless the dialect is thorough, it throws at the first row that is not plainly good.
+ * `_arrived`. Unless the dialect is thorough or marking, it throws at the first row that is not plainly good.
  */
 export function judge(reader: Reader, schema: RowSchema, suite: Suite, dialect: Dialect): string {
-  const { thorough } = dialect;
+  const { thorough, marking } = dialect;
   const faults = [...reader.problems];
   const read: string[] = [];
   const converted: string[] = [];
@@ -49,7 +54,7 @@ export function judge(reader: Reader, schema: RowSchema, suite: Suite, dialect: 
   );
 
   // TRY gives NULL for an error, so the struct tells that from an expression whose value is NULL.
-  const guarded = (sql: string): string => (thorough ? `try({value: ${sql}})` : `{value: ${sql}}`);
+  const guarded = (sql: string): string => inOrder(thorough || marking ? `try({value: ${sql}})` : `{value: ${sql}}`);
   const computed = generatedColumns(schema).flatMap((column, i) => {
     const { name, type, generated } = column;
     const reason = `${literal(`column "${name}" cannot be computed`)} || ${valuesIn(generated, schema.columns)}`;
@@ -65,11 +70,12 @@ export function judge(reader: Reader, schema: RowSchema, suite: Suite, dialect: 
     faults.push([`__check${i} IS NULL OR NOT __check${i}.value`, reason]);
     return `${guarded(`(${check}\n)::BOOLEAN`)} AS __check${i}`;
   });
-  faults.push(...suite.rowFaults);
+  for (const [condition, reason] of suite.rowFaults) faults.push([inOrder(condition), reason]);
 
-  const cases = faults.map(([condition, reason]) => `WHEN ${condition} THEN ${thorough ? reason : "error('doubt')"}`);
+  const doubt = marking ? literal(UNEXAMINED) : "error('doubt')";
+  const cases = faults.map(([condition, reason]) => `WHEN ${condition} THEN ${thorough ? reason : doubt}`);
   const reason = cases.length > 0 ? `CASE ${cases.join('\n')} END` : 'NULL';
-  const notes = suite.notes.map(({ name, sql }) => `${sql(reader)} AS ${name}`);
+  const notes = suite.notes.map(({ name, sql }) => `${inOrder(sql(reader))} AS ${name}`);
   return extend(reader.select, read, converted, filled, ...computed, checks, [
     `(${reason})::VARCHAR AS __reason`,
     ...notes,

@@ -1,29 +1,17 @@
 import { FreshetError } from '../error.ts';
-import { kindOf } from './convert/kinds.ts';
-import { jsonLines } from './frame.ts';
+import { confirmValues, examine } from './confirm-json.ts';
 import { judge } from './judge.ts';
 import { inputColumns } from './names.ts';
-import {
-  dialectOf,
-  findRejected,
-  type Item,
-  isDataError,
-  type Piece,
-  storedColumns,
-  storedName,
-  type Workshop,
-} from './piece.ts';
+import { dialectOf, findRejected, type Item, isDataError, type Piece, storedColumns, type Workshop } from './piece.ts';
 import { csvFileReader } from './readers/csv.ts';
-import { type JsonFileReader, jsonFileReader, UNEXAMINED } from './readers/json-file.ts';
+import { jsonFileReader } from './readers/json-file.ts';
 import { parquetReader } from './readers/parquet.ts';
 import { extend, linesOfFile, type Reader } from './readers/reader.ts';
 import { lineReader } from './readers/readers.ts';
-import { Records } from './records.ts';
 import type { SmallBatches } from './small-batches.ts';
 
 /** After a faster way has failed, this many batches go straight to the way that worked. */
 const PATIENCE = 4;
-const MOST_EXAMINED_BYTES = 8 << 20;
 
 /** Gives nothing, or throws a data error, when the batch needs a more careful way. */
 type Way = () => Promise<Piece | undefined>;
@@ -98,55 +86,19 @@ export class LargeBatches {
     }
     if (records.format !== 'json' || suite.needsNames) return [byLines(false), byLines(true)];
     const byKeys =
-      (thorough: boolean): Way =>
+      (thorough: boolean, marking = false): Way =>
       async () => {
-        const dialect = dialectOf(this.#workshop, records, thorough);
-        const reader = jsonFileReader(
-          await file(records.bytes),
-          records.bytes,
-          inputColumns(schema),
-          dialect,
-          plainNumbers(thorough),
-        );
+        const dialect = { ...dialectOf(this.#workshop, records, thorough), marking };
+        const path = await file(records.bytes);
+        const reader = jsonFileReader(path, records.bytes, inputColumns(schema), dialect, plainNumbers(thorough));
         if (!reader) return undefined;
-        const piece = await this.#store(item, reader, thorough);
-        return this.#keepIf(await this.#confirmJson(item, reader, piece), piece);
+        const piece = await this.#store(item, reader, thorough, marking);
+        const right =
+          (await confirmValues(this.#workshop, piece, reader)) &&
+          (await examine(this.#workshop, this.#small, item, piece));
+        return this.#keepIf(right, piece);
       };
-    return [byKeys(false), byKeys(true), byLines(true)];
-  }
-
-  /** Checks what read_json cannot show, and has the lines that gave no value examined. */
-  async #confirmJson({ records, arrived }: Item, reader: JsonFileReader, piece: Piece): Promise<boolean> {
-    const { connection, schema, scratch } = this.#workshop;
-    if (piece.rejected.length > 0 && piece.counts[0] !== records.count) return false;
-    const columns = inputColumns(schema);
-    const gaps = columns.map(({ name }) => `count(${storedName(name)}) < count(*)`);
-    const examined =
-      piece.rejected.length > 0
-        ? `WHERE __reason IS NULL OR NOT (__reason = '${UNEXAMINED}' OR __reason LIKE 'column "%": "%')`
-        : '';
-    // As a time, 0 or 1 passes only where its unit is given.
-    const bits = reader.numbers.map(({ name, type }) =>
-      kindOf(type) === 'time' ? schema.options.epoch !== undefined : `bool_or(${storedName(name)} BETWEEN 0 AND 1)`,
-    );
-    const found = await connection.row<{ nulls: boolean[]; bits: boolean[] }>(
-      `SELECT [${gaps.join(', ')}] AS nulls, [${bits.join(', ')}] AS bits FROM ${piece.table} ${examined}`,
-    );
-    const withNulls = columns.filter((_, i) => found.nulls[i]);
-    const withBits = reader.numbers.filter((_, i) => found.bits[i]);
-    if (!reader.confirm(withNulls, withBits)) return false;
-    const empty = piece.rejected.filter(({ reason }) => reason === UNEXAMINED);
-    if (empty.length === 0) return true;
-    const bytes = Buffer.concat(empty.flatMap(({ index }) => [records.at(index), Buffer.from('\n')]));
-    if (bytes.length > MOST_EXAMINED_BYTES) return false;
-    const again = await this.#small.decode([
-      { records: new Records(jsonLines(bytes, records.origin), schema), arrived },
-    ]);
-    await scratch.release(again.table);
-    if (again.rejected.length !== empty.length || again.rejected.some(({ reason }) => !reason.startsWith('it ')))
-      return false;
-    for (const [i, rejected] of empty.entries()) rejected.reason = again.rejected[i]?.reason ?? '';
-    return true;
+    return [byKeys(false), byKeys(false, true), byKeys(true), byLines(true)];
   }
 
   async #parquetWays(item: Item): Promise<Way[]> {
@@ -163,15 +115,16 @@ export class LargeBatches {
   }
 
   /** Rows are stored in the order of the file, so a row's id is its position. Numbering them would cost a third more. */
-  async #store(item: Item, reader: Reader, thorough: boolean): Promise<Piece> {
+  async #store(item: Item, reader: Reader, thorough: boolean, marking = false): Promise<Piece> {
     const { connection, scratch, schema, suite } = this.#workshop;
     const arrived = `make_timestamptz(${Math.round(item.arrived * 1000)})`;
     const select = extend(reader.select, [`${arrived} AS _arrived`]);
-    const judged = judge({ ...reader, select }, schema, suite, dialectOf(this.#workshop, item.records, thorough));
+    const dialect = { ...dialectOf(this.#workshop, item.records, thorough), marking };
+    const judged = judge({ ...reader, select }, schema, suite, dialect);
     const table = await scratch.create(`AS SELECT ${storedColumns(this.#workshop)} FROM (${judged})`);
     const { count } = await connection.row<{ count: number }>(`SELECT count(*)::INTEGER AS count FROM ${table}`);
     const piece = { table, index: 'rowid', where: 'true', arrived, counts: [count] };
-    return { ...piece, rejected: thorough ? await findRejected(connection, piece) : [] };
+    return { ...piece, rejected: thorough || marking ? await findRejected(connection, piece) : [] };
   }
 
   async #keepIf(right: boolean, piece: Piece): Promise<Piece | undefined> {

@@ -27,8 +27,8 @@ export class SmallBatches {
     this.#workshop = workshop;
   }
 
-  /** The items share a `readingKey`, and each has records. */
-  async decode(items: [Item, ...Item[]]): Promise<Piece> {
+  /** The items share a `readingKey`, and each has records. With `doubtful`, some are known not to be plainly good. */
+  async decode(items: [Item, ...Item[]], doubtful = false): Promise<Piece> {
     const target = await this.#table(items[0].records);
     const counts = items.map(({ records }) => records.count);
     const first = target.rows;
@@ -42,8 +42,8 @@ export class SmallBatches {
         BigInt(end),
         arrivals.join('').slice(1),
       ]);
-    const rejected = await insert(false).catch((error) => {
-      if (!isDataError(error)) throw error;
+    const rejected = await insert(doubtful).catch((error) => {
+      if (doubtful || !isDataError(error)) throw error;
       return insert(true);
     });
     target.rows = end;

@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import type { Batch } from '../../src/formats/batch.ts';
 import { Decoder } from '../../src/formats/decoder.ts';
 import { frame } from '../../src/formats/frame.ts';
@@ -9,6 +9,7 @@ import type { Format, FormatOptions } from '../../src/formats/options.ts';
 import type { RowSchema } from '../../src/formats/schema.ts';
 import { type Connection, Database } from '../../src/sql/database.ts';
 import { jsonObject } from '../../src/sql/json.ts';
+import { literal } from '../../src/sql/quote.ts';
 
 export const ARRIVED = Date.UTC(2026, 0, 1);
 
@@ -90,5 +91,21 @@ export function useDecoding(timeZone = 'UTC') {
     }
   }
 
-  return { state, open, take, read };
+  /** Reads a file as a small batch and as a large one, which must agree, and throws if it is refused. */
+  async function file(schema: RowSchema, format: Format, text: string | Buffer) {
+    const small = await read(schema, batchOf(format, text), Number.POSITIVE_INFINITY);
+    const large = await read(schema, batchOf(format, text), 0);
+    const comparable = (result) => ({ ...result, outcomes: result.outcomes.map((one) => one.message ?? one) });
+    expect(comparable(large)).toEqual(comparable(small));
+    if (small.outcomes[0] instanceof Error) throw small.outcomes[0];
+    return { rows: small.rows, rejects: small.rejects.map(({ origin, raw, reason }) => [origin, raw, reason]) };
+  }
+
+  async function parquet(select: string) {
+    const path = join(state.directory, 'made.parquet');
+    await state.reader.run(`COPY (${select}) TO ${literal(path)}`);
+    return readFileSync(path);
+  }
+
+  return { state, open, take, read, file, parquet };
 }

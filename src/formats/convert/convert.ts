@@ -35,17 +35,30 @@ export function convertDouble(double: string, type: string, dialect: Dialect): s
   return kind === 'integer' ? wholeDouble(double, type) : finite(double, type);
 }
 
+/** DuckDB makes a join of IN and of `list_contains`, which loses the order of the rows. */
+function isOneOf(text: string, texts: string[]): string {
+  return `(list_position(${literalList(texts)}, ${text}) IS NOT NULL)`;
+}
+
 /** NULL in place of its other spellings. */
 export function withoutNulls(text: string, { options }: Dialect): string {
   if (options.null_values === undefined) return text;
   const spellings = options.null_values.split(',').map((spelling) => spelling.trim());
-  return `CASE WHEN ${text} NOT IN ${literalList(spellings)} THEN ${text} END`;
+  return `CASE WHEN NOT ${isOneOf(text, spellings)} THEN ${text} END`;
 }
 
 /** What a reject says of text that does not convert, after quoting it. */
-export function misfit(text: string, type: string, { options }: Dialect): string {
+export function misfit(text: string, type: string, dialect: Dialect): string {
+  const hint = literal(` is not a valid ${shortName(type)}; if it means NULL, name it in null_values`);
+  return `CASE WHEN ${isOneOf(`lower(${text})`, NULL_LIKE)} THEN ${hint} ELSE ${misspelling(text, type, dialect)} END`;
+}
+
+const NULL_LIKE = ['-', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'nil', '\\n'];
+const shortName = (type: string): string => type.replace('TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ');
+
+function misspelling(text: string, type: string, { options }: Dialect): string {
   const kind = kindOf(type);
-  const plain = literal(` is not a valid ${type.replace('TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ')}`);
+  const plain = literal(` is not a valid ${shortName(type)}`);
   if (kind === 'time') {
     return `CASE WHEN ${!options.date_order} AND regexp_matches(${text}, '${AMBIGUOUS_DATE}')
       THEN ' is ambiguous; set date_order to ''day_first'' or ''month_first'''

@@ -12,6 +12,8 @@ export interface Dialect {
    * tries those first, so the two never differ on a value that both convert.
    */
   thorough: boolean;
+  /** Without `thorough`: a row that is not plainly good is marked as unexamined, in place of an error. */
+  marking?: boolean;
 }
 
 /** Evaluates `value` once for a body that uses it many times. Nested uses need different names. */

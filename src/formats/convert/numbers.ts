@@ -44,7 +44,9 @@ function normalized(text: string, { options, format }: Dialect): string {
     const digits = `replace(regexp_replace(${value}, '[${groups}]', '', 'g'), ',', '.')`;
     return `WHEN regexp_full_match(${value}, '${pattern}') THEN ${digits}`;
   };
-  return having('spelling', `lower(replace(${trimmed(text)}, '−', '-'))`, (value) => {
+  // Accountants write a negative number in brackets, or with its sign behind.
+  const signed = `regexp_replace(replace(${trimmed(text)}, '−', '-'), '^\\((\\d.*)\\)$|^(\\d.*)-$', '-\\1\\2')`;
+  return having('spelling', `lower(${signed})`, (value) => {
     const point = reading(value, '.', ",\\pZ''’");
     const comma = reading(value, ',', ".\\pZ''’");
     if (options.decimal_mark) return `CASE ${options.decimal_mark === '.' ? point : comma} END`;

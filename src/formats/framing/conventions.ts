@@ -3,6 +3,7 @@ import { FreshetError } from '../../error.ts';
 import { kindOf } from '../convert/kinds.ts';
 import type { FormatOptions } from '../options.ts';
 import type { DeclaredColumn } from '../schema.ts';
+import { matches } from './bytes.ts';
 import type { Framing } from './framing.ts';
 
 /** Counts the values that fit only one of two readings. */
@@ -12,6 +13,9 @@ class Vote<Choice extends string> {
   /** The first value that fits both, with its column. */
   doubt: string | undefined;
 
+  /** A value was seen that says nothing yet, such as 01/01/2024. */
+  expected = false;
+
   add(choice: Choice): void {
     this.#counts.set(choice, (this.#counts.get(choice) ?? 0) + 1);
     this.#total++;
@@ -19,6 +23,10 @@ class Vote<Choice extends string> {
 
   get open(): boolean {
     return this.doubt !== undefined && this.#total === 0;
+  }
+
+  get awaited(): boolean {
+    return this.open || (this.expected && this.#total === 0);
   }
 
   /** A few bad values do not overturn a file's convention. */
@@ -57,12 +65,17 @@ export class Survey {
     const kind = kindOf(type);
     if (value === '' || value.length > 100) return;
     if (kind === 'time') this.#seeTime(name, value);
-    else this.#seeNumber(name, value.replace(/^[-+−]/, ''), kind === 'integer');
+    else this.#seeNumber(name, value.replace(/^[-+−(]|[-)]$/g, ''), kind === 'integer');
   }
 
-  /** Something ambiguous was seen, and nothing yet that settles it. */
+  /** Something that may be ambiguous has come or is coming, and nothing yet that settles it. */
   get undecided(): boolean {
-    return this.#dates.open || this.#marks.open;
+    return this.#dates.awaited || this.#marks.awaited;
+  }
+
+  /** Makes the survey wait for the decimal mark, if a number further on may depend on it. */
+  lookAhead(bytes: Buffer): void {
+    if (!this.#marks.winner && matches(bytes, /[^\d.,][1-9]\d{0,2}[.,]\d{3}(?![\d.,])/)) this.#marks.expected = true;
   }
 
   get learnt(): Framing {
@@ -91,6 +104,7 @@ export class Survey {
   #seeTime(column: string, value: string): void {
     this.#onlySerials.set(column, (this.#onlySerials.get(column) ?? true) && spreadsheetDay.test(value));
     const [, first = 0, second = 0] = numericDate.exec(value)?.map(Number) ?? [];
+    if (first > 0 && first === second) this.#dates.expected = true;
     if (first === second || Math.min(first, second) > 12 || Math.min(first, second) < 1) return;
     if (first > 12) this.#dates.add('day_first');
     else if (second > 12) this.#dates.add('month_first');

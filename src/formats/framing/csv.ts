@@ -1,3 +1,4 @@
+import { kindOf } from '../convert/kinds.ts';
 import { inputColumns, positionOf } from '../names.ts';
 import type { RowSchema } from '../schema.ts';
 import { countLines, QUOTE } from './bytes.ts';
@@ -36,6 +37,8 @@ function surveyCells(body: Buffer, taken: number, dialect: CsvDialect, schema: R
     .filter((column) => survey.wants(column))
     .map((column) => ({ column, position: positionOf(column.name, namesOf(dialect, schema)) }));
   if (columns.length === 0 || taken === 0) return;
+  const numeric = columns.some(({ column }) => kindOf(column.type) !== 'time');
+  const marksMatter = numeric && (dialect.separator !== ',' || body.includes(QUOTE));
   const scanner = new CsvScanner(body, dialect.separator, widthOf(dialect, schema), true);
   for (let start = 0, seen = 0; start < body.length && (seen < RECORDS_SURVEYED || survey.undecided); seen++) {
     const end = scanner.end(start);
@@ -43,5 +46,6 @@ function surveyCells(body: Buffer, taken: number, dialect: CsvDialect, schema: R
     const cells = cellsOf(body.toString('utf8', start, end), dialect.separator);
     for (const { column, position } of columns) survey.see(column, cells[position] ?? '');
     start = end + 1;
+    if (seen === RECORDS_SURVEYED - 1 && marksMatter) survey.lookAhead(body);
   }
 }

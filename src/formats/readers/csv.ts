@@ -1,5 +1,6 @@
 import { literal, literalList } from '../../sql/quote.ts';
 import { fitsDouble } from '../convert/convert.ts';
+import { kindOf } from '../convert/kinds.ts';
 import { lineEnd, matches } from '../framing/bytes.ts';
 import { namesOf, widthOf } from '../framing/csv-header.ts';
 import { cellPattern, cellsOf } from '../framing/csv-syntax.ts';
@@ -59,7 +60,9 @@ export function csvFileReader(
   const numbers = new Set(doubles ? positions.values() : []);
   for (const { name, type } of inputColumns(schema)) {
     const position = positions.get(name) ?? -1;
-    if (!fitsDouble(type, sample[position] ?? '', schema.options)) numbers.delete(position);
+    // A double would hide a small fraction.
+    if (kindOf(type) === 'integer' || !fitsDouble(type, sample[position] ?? '', schema.options))
+      numbers.delete(position);
   }
   const columns = names.map((_, i) => `__cell${i}: '${numbers.has(i) ? 'DOUBLE' : 'VARCHAR'}'`).join(', ');
   const options = `columns = {${columns}}, delim = ${literal(separator)}, quote = '"', escape = '"', strict_mode = true`;

@@ -5,10 +5,7 @@ import type { Dialect } from '../convert/dialect.ts';
 import type { DeclaredColumn } from '../schema.ts';
 import { outlastsDouble } from './json.ts';
 import { hasBoolean, hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
-import { type Field, fileArguments, type Reader } from './reader.ts';
-
-/** The reason for a record with no value at all, until `jsonReader` has said what is wrong with it. */
-export const UNEXAMINED = 'unexamined';
+import { type Field, fileArguments, type Reader, UNEXAMINED } from './reader.ts';
 
 export interface JsonFileReader extends Reader {
   /** The columns that are read as numbers, where the reader makes 1 of true and 0 of false. */
@@ -21,7 +18,7 @@ export function jsonFileReader(
   path: string,
   bytes: Buffer,
   declared: DeclaredColumn[],
-  { options, thorough }: Dialect,
+  { options, thorough, marking = false }: Dialect,
   plainNumbers: boolean,
 ): JsonFileReader | undefined {
   const sampled = declared.map((column) => ({ ...column, key: column.name, ...sampleKey(bytes, column.name) }));
@@ -41,13 +38,18 @@ export function jsonFileReader(
     return `${literal(key)}: '${double ? 'DOUBLE' : type === 'JSON' ? type : 'VARCHAR'}'`;
   });
   const names = columns.map((_, i) => `__field${i}`);
+  const numbers = columns.filter(({ name }) => fields.get(name)?.double);
+  // `ignore_errors` makes a row of NULLs of a broken line, and NULL of what is not a number.
+  const doubts = [
+    names.map((name) => `${name} IS NULL`).join(' AND '),
+    ...(marking ? numbers.map(({ name }) => `${fields.get(name)?.double} IS NULL`) : []),
+  ];
   return {
-    // With text alone to read, `ignore_errors` hides nothing but whole lines, which come as rows of NULLs.
     select: `FROM read_json(${fileArguments(path)}, format = 'newline_delimited', records = true, compression = 'uncompressed',
-      columns = {${types.join(', ')}}, ignore_errors = ${thorough}) AS __record(${names.join(', ')})`,
+      columns = {${types.join(', ')}}, ignore_errors = ${thorough || marking}) AS __record(${names.join(', ')})`,
     fields,
-    problems: [[names.map((name) => `${name} IS NULL`).join(' AND '), literal(UNEXAMINED)]],
-    numbers: columns.filter(({ name }) => fields.get(name)?.double),
+    problems: [[doubts.join(' OR '), literal(UNEXAMINED)]],
+    numbers,
     confirm(withNulls, withBits) {
       const keysOf = (some: DeclaredColumn[]): string[] =>
         keys(columns.filter(({ name }) => some.some((column) => column.name === name)));

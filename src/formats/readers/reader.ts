@@ -28,6 +28,9 @@ export interface Reader {
 /** The reason for a record that is well-formed, but says nothing about any column. */
 export const NO_COLUMN = 'it has none of the declared columns';
 
+/** The reason for a record that a fast reader doubts, until a thorough one has said what is wrong with it. */
+export const UNEXAMINED = 'unexamined';
+
 /** Adds columns to a SELECT. Each step may use those before it, and is computed once. */
 export function extend(select: string, ...steps: string[][]): string {
   return steps.reduce((sql, step) => (step.length > 0 ? `SELECT *, ${step.join(', ')} FROM (${sql})` : sql), select);
