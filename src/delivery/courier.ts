@@ -21,9 +21,10 @@ export interface Route {
 /** Sends what is left in an outbox, in order, one batch at a time. */
 export async function deliver(outbox: Outbox, route: Route): Promise<void> {
   while (outbox.state.start < outbox.state.rows) {
-    const batch = await outbox.nextBatch(route.target);
-    await deliverSlice(outbox, batch, batch.end, route);
-    outbox.state.start = batch.end;
+    for (const batch of await outbox.nextBatches(route.target)) {
+      await deliverSlice(outbox, batch, batch.end, route);
+      outbox.state.start = batch.end;
+    }
   }
 }
 

@@ -21,14 +21,22 @@ export interface Slice {
   end: number;
 }
 
-/** Small, since a batch reads a whole row group. */
-const rowGroup = 4096;
+interface Rendered {
+  key: string;
+  payload: string | null;
+  removed: boolean;
+}
+
+const batchesAhead = 16;
+/** Small, since the batches ahead read whole row groups. */
+const rowGroup = 16_384;
 
 /** Rows are kept as values, and rendered when they are sent, because what renders them may hold secrets. */
 export class Outbox {
   readonly state: OutboxState;
   readonly #connection: Connection;
   readonly #file: string;
+  #rendered: (Slice & { changes: Rendered[] }) | undefined;
 
   constructor(connection: Connection, directory: string, state: OutboxState) {
     this.state = state;
@@ -52,25 +60,36 @@ export class Outbox {
     return `SELECT slot, key, _id, _at FROM ${this.#file} WHERE n >= ${this.state.sent}`;
   }
 
-  async nextBatch({ batchRows, batchBytes }: RowTarget): Promise<Slice> {
+  /** The batches that come next. They are rendered together, since a statement costs more than a batch's rows do. */
+  async nextBatches(target: RowTarget): Promise<Slice[]> {
     const { start, rows } = this.state;
-    const most = { start, end: Math.min(rows, start + batchRows) };
-    if (most.end - start === 1) return most;
-    const { end } = await this.#connection.row<{ end: number }>(
-      `SELECT max(n)::DOUBLE + 1 AS "end" FROM (
-         SELECT n, strlen(coalesce(texts::VARCHAR, key)) AS bytes ${this.#from(most)}
-         QUALIFY sum(bytes) OVER (ORDER BY n) - bytes < ${batchBytes})`,
+    if (rows - start === 1) return [{ start, end: rows }];
+    const { sizes } = await this.#connection.row<{ sizes: number[] }>(
+      `SELECT list(strlen(coalesce(texts::VARCHAR, key))::DOUBLE ORDER BY n) AS sizes
+       ${this.#from({ start, end: start + batchesAhead * target.batchRows })}`,
     );
-    return { start, end };
+    const batches: Slice[] = [];
+    let end = start;
+    while (end < rows && batches.length < batchesAhead) {
+      const first = end;
+      const last = Math.min(rows, first + target.batchRows);
+      for (let bytes = 0; end < last && bytes < target.batchBytes; end++) bytes += sizes[end - start] as number;
+      batches.push({ start: first, end });
+    }
+    // If a row cannot be rendered, each batch is tried by itself, which finds that row.
+    const changes = await this.#render({ start, end }, target).catch(() => undefined);
+    this.#rendered = changes && { start, end, changes };
+    return batches;
   }
 
   /** A change that has a row and no payload is one that the target's SQL gave NULL for. */
   async batch(slice: Slice, target: RowTarget): Promise<RowBatch & { blank: boolean }> {
-    const rendered = await target.render(this.#connection, this.#rows(slice), this.state.columns);
-    const changes = await this.#connection.rows<{ key: string; payload: string | null; removed: boolean }>(
-      `SELECT __key AS key, CASE WHEN NOT __removed THEN __payload END AS payload, __removed AS removed
-       FROM (${rendered}) WHERE ${target.removes} OR NOT __removed ORDER BY __n`,
-    );
+    const ahead = this.#rendered;
+    const all =
+      ahead && ahead.start <= slice.start && slice.end <= ahead.end
+        ? ahead.changes.slice(slice.start - ahead.start, slice.end - ahead.start)
+        : await this.#render(slice, target);
+    const changes = all.filter(({ removed }) => target.removes || !removed);
     return {
       id: `${this.state.name.split('.')[0]}-${slice.start}-${slice.end}`,
       changes,
@@ -84,6 +103,14 @@ export class Outbox {
       `SELECT CASE WHEN __removed THEN __key ELSE ${jsonObject(this.state.columns)} END AS raw FROM (${this.#rows(slice)})`,
     );
     return raw;
+  }
+
+  async #render(slice: Slice, target: RowTarget): Promise<Rendered[]> {
+    const rendered = await target.render(this.#connection, this.#rows(slice), this.state.columns);
+    return this.#connection.rows<Rendered>(
+      `SELECT __key AS key, CASE WHEN NOT __removed THEN __payload END AS payload, __removed AS removed
+       FROM (${rendered}) ORDER BY __n`,
+    );
   }
 
   #rows(slice: Slice): string {
