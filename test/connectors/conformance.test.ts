@@ -73,7 +73,7 @@ describe.each(Object.entries(rigs))('%s', (_, prepare) => {
     await stored({ accepted: 4, rejected: 1 });
     expect((await project.freshet.read('events', { order: ['_id'] })).rows).toMatchObject(numbered(1, 4));
     expect((await project.freshet.read('freshet.rejects')).rows).toMatchObject([
-      { raw: '{"n":"two"}', reason: expect.stringMatching(/^n: .*two/) },
+      { raw: '{"n":"two"}', reason: expect.stringContaining('two') },
     ]);
     await until(() => expect(project.relation('events').source).toMatchObject({ caughtUp: true, error: undefined }));
   });

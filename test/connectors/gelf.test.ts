@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
@@ -95,6 +96,26 @@ test('a TCP sender is made to wait while the store is stuck', async () => {
   await once(socket.end().resume(), 'close');
   await host.stop();
   expect(host.lines.length).toBe(64);
+});
+
+test('where a batch is judged whole, it has batch_rows messages, and the last is stored at the end', async () => {
+  const { host, port } = await listening('tcp', { format: { on_violation: 'reject_batch', batch_rows: 3 } });
+  await sendTcp(port, [`${message(1)}\0`, [2, 3, 4, 5, 6, 7, 8].map(message).join('\0')]);
+  await host.has([1, 2, 3, 4, 5, 6]);
+  await host.stop();
+  expect(host.batches.map(({ text }) => text.match(/\n/g).length)).toEqual([3, 3, 2]);
+});
+
+test.runIf(process.platform === 'linux')('datagrams that overflow the socket are counted, with advice', async () => {
+  const { host, port } = await listening('udp');
+  const count = 1500;
+  // While this process waits for the sender, it reads nothing.
+  const script = `const socket = require('node:dgram').createSocket('udp4');
+    const send = (left) => left ? socket.send('{}'.padEnd(60000), ${port}, '127.0.0.1', () => send(left - 1)) : socket.close();
+    send(${count});`;
+  execFileSync(process.execPath, ['-e', script]);
+  await until(() => expect(host.lines.length + host.status.lost).toBe(count));
+  expect(host.logged).toEqual([expect.stringContaining('net.core.rmem_max')]);
 });
 
 test('an unreadable batch is counted and does not hold up the next', async () => {

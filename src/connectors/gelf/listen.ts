@@ -1,5 +1,8 @@
 import { FreshetError, messageOf } from '../../error.ts';
+import { judgesBatches } from '../../formats/expectations/suite.ts';
 import { jsonLines } from '../../formats/frame.ts';
+import { countLines } from '../../formats/framing/bytes.ts';
+import { afterWholeLines } from '../../formats/framing/lines.ts';
 import type { Outbox } from '../outbox.ts';
 import type { Source, SourceContext } from '../source-connector.ts';
 import type { GelfOptions } from './connector.ts';
@@ -15,7 +18,7 @@ export async function listenForGelf(options: GelfOptions, context: SourceContext
   const inbox = new Inbox();
   const { protocol, host, port } = options;
   try {
-    const listener = await (protocol === 'tcp' ? listenOnTcp : listenOnUdp)(options, inbox, context.clock);
+    const listener = await (protocol === 'tcp' ? listenOnTcp : listenOnUdp)(options, inbox, context);
     return new GelfSource(listener, inbox, `gelf/${protocol}`, context);
   } catch (error) {
     const { code = messageOf(error) } = error as NodeJS.ErrnoException;
@@ -34,7 +37,9 @@ class GelfSource implements Source {
   readonly #origin: string;
   readonly #context: SourceContext;
   readonly #toLines: (messages: Buffer, now: number) => Buffer;
-  #unstored: Buffer | undefined;
+  /** Set if a row's fate depends on its batch. */
+  readonly #batchRows: number | undefined;
+  #unstored: Buffer = Buffer.alloc(0);
 
   constructor(listener: Listener, inbox: Inbox, origin: string, context: SourceContext) {
     this.#listener = listener;
@@ -42,6 +47,7 @@ class GelfSource implements Source {
     this.#origin = origin;
     this.#context = context;
     this.#toLines = gelfToLines(context.schema.columns);
+    this.#batchRows = judgesBatches(context.schema) ? context.schema.options.batch_rows : undefined;
   }
 
   async read(outbox: Outbox): Promise<void> {
@@ -51,7 +57,7 @@ class GelfSource implements Source {
         swept = clock.now();
         await this.#listener.sweep?.();
       }
-      const stored = await this.#storeWaiting(outbox);
+      const stored = await this.#storeBatch(outbox, false);
       report({ caughtUp: !stored, lost: this.#inbox.lost });
       if (!stored) await this.#inbox.wakeup.sleep(clock, sweepMs, signal);
     }
@@ -60,7 +66,7 @@ class GelfSource implements Source {
   async close(outbox: Outbox): Promise<void> {
     await this.#listener.close();
     try {
-      while (await this.#storeWaiting(outbox));
+      while (await this.#storeBatch(outbox, true));
     } catch (error) {
       this.#inbox.lose(countLines(this.#unstored) + countLines(this.#takeLines()));
       this.#context.report({ error });
@@ -68,29 +74,34 @@ class GelfSource implements Source {
     this.#context.report({ lost: this.#inbox.lost });
   }
 
-  #takeLines(): Buffer | undefined {
-    const lines = this.#toLines(this.#inbox.take(), this.#context.clock.now());
-    return lines.length > 0 ? lines : undefined;
+  #takeLines(): Buffer {
+    return this.#toLines(this.#inbox.take(), this.#context.clock.now());
   }
 
-  /** Resolves to whether anything was waiting. */
-  async #storeWaiting(outbox: Outbox): Promise<boolean> {
-    this.#unstored ??= this.#takeLines();
-    if (!this.#unstored) return false;
+  /** The inbox is emptied only when more is needed, so that it holds senders back. */
+  #nextBatch(atEnd: boolean): Buffer {
+    const count = this.#batchRows;
+    if (afterWholeLines(this.#unstored, { atEnd: false, count }) === 0) {
+      const lines = this.#takeLines();
+      this.#unstored = this.#unstored.length > 0 ? Buffer.concat([this.#unstored, lines]) : lines;
+    }
+    return this.#unstored.subarray(0, afterWholeLines(this.#unstored, { atEnd, count }));
+  }
+
+  /** Resolves to whether a batch was waiting. Only `atEnd` may it be short of `batch_rows`. */
+  async #storeBatch(outbox: Outbox, atEnd: boolean): Promise<boolean> {
+    const batch = this.#nextBatch(atEnd);
+    if (batch.length === 0) return false;
     try {
-      await outbox.store(jsonLines(this.#unstored, this.#origin), null);
+      await outbox.store(jsonLines(batch, this.#origin), null);
       this.#context.report({ error: undefined });
     } catch (error) {
       // Trying an unreadable batch again would hold up every later message for good.
       if (!(error instanceof FreshetError) || error.fault !== 'invalid') throw error;
-      this.#inbox.lose(countLines(this.#unstored));
+      this.#inbox.lose(countLines(batch));
       this.#context.report({ error });
     }
-    this.#unstored = undefined;
+    this.#unstored = this.#unstored.subarray(batch.length);
     return true;
   }
-}
-
-function countLines(lines: Buffer | undefined): number {
-  return lines?.reduce((count, byte) => count + (byte === 10 ? 1 : 0), 0) ?? 0;
 }

@@ -3,12 +3,17 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'node:zlib';
-import type { Clock } from '../../clock.ts';
+import type { SourceContext } from '../source-connector.ts';
 import type { GelfOptions } from './connector.ts';
 import { type Inbox, type Listener, largestMessage, terminator } from './inbox.ts';
 import { isChunk, Reassembly } from './reassembly.ts';
 
-export async function listenOnUdp({ host, port }: GelfOptions, inbox: Inbox, clock: Clock): Promise<Listener> {
+export async function listenOnUdp(
+  { host, port }: GelfOptions,
+  inbox: Inbox,
+  context: SourceContext,
+): Promise<Listener> {
+  const { clock, log, name } = context;
   const { address, family } = await lookup(host);
   const socket = createSocket(family === 6 ? 'udp6' : 'udp4');
   const reassembly = new Reassembly(() => inbox.lose());
@@ -45,7 +50,14 @@ export async function listenOnUdp({ host, port }: GelfOptions, inbox: Inbox, clo
       if (!received) return;
       received = false;
       const total = await droppedByKernel(family, port);
-      if (total > dropped) inbox.lose(total - dropped);
+      if (total <= dropped) return;
+      if (dropped === 0) {
+        log.warn(
+          `'${name}' is losing datagrams, since the socket's buffer of ${socket.getRecvBufferSize()} bytes was full. ` +
+            "Run 'sysctl net.core.rmem_max=33554432' and restart, or use protocol = 'tcp'.",
+        );
+      }
+      inbox.lose(total - dropped);
       dropped = total;
     },
     async close() {
