@@ -1,5 +1,4 @@
 // History as SQL: files of any past layout, read as the columns that are declared now.
-import { FreshetError } from '../error.ts';
 import type { DeclaredColumn } from '../formats/schema.ts';
 import type { InputSpec } from '../plan/catalog.ts';
 import { extraColumns } from '../plan/inputs.ts';
@@ -8,7 +7,7 @@ import { timeLike } from '../plan/windows.ts';
 import type { Column, Connection } from '../sql/database.ts';
 import { identifier, identifiers } from '../sql/quote.ts';
 import type { FileLayout, HistoryFile, InputEntry } from './manifest.ts';
-import { readParquet, storable, writeParquet } from './parquet.ts';
+import { draftParquet, readParquet, storable } from './parquet.ts';
 import type { Store } from './store.ts';
 
 /** Sequence numbers from `from` up to but not including `to`, and event times. */
@@ -106,21 +105,26 @@ export async function writeHistory(
   rows: string,
   writer?: string,
 ): Promise<HistoryFile[]> {
-  const time = spec.watermark ? identifier(spec.watermark.column) : 'NULL::TIMESTAMP';
-  const range = (column: string): string => `[epoch_ms(min(${column})) - 1, epoch_ms(max(${column})) + 1]::DOUBLE[]`;
-  const { count, ...ranges } = await connection.row<Omit<HistoryFile, 'path' | 'rows' | 'layout'> & { count: number }>(
-    `SELECT count(*)::DOUBLE AS count, [min(_seq), max(_seq)]::DOUBLE[] AS seq, ${range('_arrived')} AS arrived,
-       CASE WHEN count(${time}) = count(*) AND isfinite(min(${time})) AND isfinite(max(${time})) THEN ${range(time)} END AS time
-     FROM (${rows})`,
-  );
-  if (count === 0) return [];
-  const path = await store.newFile('history', spec.name, ranges.seq[0]);
-  const written = await writeParquet(
+  const select = `SELECT ${storable(storedColumns(spec))} FROM (${rows})`;
+  const draft = await draftParquet(
     connection,
-    `SELECT ${storable(storedColumns(spec))} FROM (${rows})`,
-    store.path(path),
+    select,
+    store.path(await store.newFile('history', spec.name, 0)),
     writer,
   );
-  if (written !== count) throw new FreshetError('failed', `wrote ${written} of ${count} rows to "${path}"`);
-  return [{ path, rows: count, layout, ...ranges, time: ranges.time ?? undefined }];
+  if (draft.rows === 0) return [];
+  const seq = draft.bounds('_seq')?.map(Number) as [number, number];
+  const arrived = timeRange(draft.bounds('_arrived')) as [number, number];
+  const time = spec.watermark && timeRange(draft.bounds(spec.watermark.column));
+  const path = await store.newFile('history', spec.name, seq[0]);
+  await draft.publish(store.path(path));
+  return [{ path, rows: draft.rows, layout, seq, arrived, time }];
+}
+
+/** Whole milliseconds around two times in UTC. There are none for infinity, or outside the years 1 to 9999. */
+function timeRange(bounds: [string, string] | undefined): [number, number] | undefined {
+  const [from = NaN, to = NaN] = (bounds ?? []).map((text) =>
+    Date.parse(text.replace(/^(\S+) (.*?)(\+00)?$/, '$1T$2Z')),
+  );
+  return Number.isFinite(from + to) ? [from, to + 1] : undefined;
 }

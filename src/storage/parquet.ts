@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import type { Column, Connection } from '../sql/database.ts';
 import { identifier, literal, literalList, unglobbed } from '../sql/quote.ts';
 import { parseType, scalarsOf } from '../sql/types.ts';
@@ -25,17 +26,37 @@ export function storable(columns: Column[]): string {
     .join(', ');
 }
 
-/** Resolves once the file is on disk, whole, under its name. */
-export async function writeParquet(
+/** A file that is whole, but not yet durable or under its name. */
+export interface Draft {
+  rows: number;
+  /** A column's least and greatest value as text, if no row lacks one. */
+  bounds(column: string): [string, string] | undefined;
+  publish(path: string): Promise<void>;
+}
+
+type Pairs<Value> = { key: string; value: Value }[];
+
+export async function draftParquet(
   connection: Connection,
   select: string,
   path: string,
   writer = writers.small,
-): Promise<number> {
+): Promise<Draft> {
   const temporary = `${path}.tmp`;
-  const rows = await connection.run(`COPY (${select}) TO ${literal(temporary)} (${writer})`);
-  await publishFile(temporary, path);
-  return rows;
+  const written = await connection.row<{ count: bigint; column_statistics: Pairs<Pairs<string>> }>(
+    `COPY (${select}) TO ${literal(temporary)} (${writer}, RETURN_STATS)`,
+  );
+  const rows = Number(written.count);
+  if (rows === 0) await rm(temporary);
+  return {
+    rows,
+    bounds(column) {
+      const pairs = written.column_statistics.find(({ key }) => key === identifier(column))?.value ?? [];
+      const { min, max, null_count } = Object.fromEntries(pairs.map(({ key, value }) => [key, value]));
+      return min && max && null_count === '0' ? [min, max] : undefined;
+    },
+    publish: (name) => publishFile(temporary, name),
+  };
 }
 
 /** The files have the same columns. A folder named like `a=1` above them is not a partition. */

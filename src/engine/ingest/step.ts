@@ -4,7 +4,7 @@ import type { Batch } from '../../formats/batch.ts';
 import { rejectsId } from '../../plan/inputs.ts';
 import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
 import type { LogRecord } from '../../storage/log.ts';
-import type { InputEntry, Manifest } from '../../storage/manifest.ts';
+import type { HistoryFile, InputEntry, Manifest } from '../../storage/manifest.ts';
 import { writers } from '../../storage/parquet.ts';
 import type { Admitted } from './admit.ts';
 import type { Input } from './input.ts';
@@ -42,7 +42,8 @@ export async function storeInLog(journal: Journal, shares: Share[], logged: bool
   const records = logged ? [] : shares.flatMap(({ arrivals }) => arrivals.map(recordOf));
   const entries = new Map([...journal.inputs].map(([id, { entry }]) => [id, entry]));
   await journal.log(records, async () => {
-    for (const share of shares) await add(journal, share, entries, (input, rows) => journal.addHot(input, rows));
+    for (const share of shares)
+      await add(journal, share, entries, async (input, rows) => ({ rows: await journal.addHot(input, rows) }));
   });
   for (const [id, entry] of entries) {
     const input = journal.input(id);
@@ -58,7 +59,7 @@ export async function storeInFiles(journal: Journal, share: Share, draft: Manife
     const files = await journal.write(input, rows, { writer: writers.quick });
     const entry = entries.get(input.plan.id) as InputEntry;
     entries.set(input.plan.id, { ...entry, files: [...entry.files, ...files] });
-    return files[0]?.rows ?? 0;
+    return files[0] ?? { rows: 0 };
   });
   draft.inputs = Object.fromEntries(entries);
 }
@@ -67,7 +68,7 @@ async function add(
   journal: Journal,
   { input, arrivals, admitted }: Share,
   entries: Map<string, InputEntry>,
-  write: (input: Input, rows: string) => Promise<number>,
+  write: (input: Input, rows: string) => Promise<Pick<HistoryFile, 'rows' | 'time'>>,
 ): Promise<void> {
   const { id, name } = input.plan;
   const update = (target: string, change: (entry: InputEntry) => Partial<InputEntry>): void => {
@@ -83,8 +84,11 @@ async function add(
   if (admitted.span > 0) {
     const first = (entries.get(id) as InputEntry).through;
     const stamp = input.plan.spec.mirror ? ` REPLACE (${timestampLiteral(arrived)} AS _arrived)` : '';
-    await write(input, `SELECT * EXCLUDE (_ordinal)${stamp}, _ordinal + ${first} AS _seq FROM (${admitted.rows})`);
-    const watermark = finite(input.watermark.raised(await watermarkFrom(journal, input, admitted.rows, arrived)));
+    const { time } = await write(
+      input,
+      `SELECT * EXCLUDE (_ordinal)${stamp}, _ordinal + ${first} AS _seq FROM (${admitted.rows})`,
+    );
+    const watermark = finite(input.watermark.raised(await watermarkFrom(journal, input, admitted.rows, arrived, time)));
     update(id, () => ({ through: first + admitted.span, watermark }));
   }
   update(id, (entry) => ({
@@ -93,7 +97,7 @@ async function add(
   }));
   if (!admitted.rejects) return;
   const first = (entries.get(rejectsId) as InputEntry).through;
-  const count = await write(
+  const { rows: count } = await write(
     journal.input(rejectsId),
     `SELECT ${literal(name)} AS stream, reason, raw, origin, arrived, reading AS _reading, arrived AS _arrived,
        ${first - 1} + row_number() OVER (ORDER BY _ordinal) AS _seq FROM (${admitted.rejects}) ORDER BY _seq`,
@@ -101,12 +105,21 @@ async function add(
   update(rejectsId, (entry) => ({ through: first + count, accepted: entry.accepted + count }));
 }
 
-async function watermarkFrom({ connection }: Journal, input: Input, rows: string, arrived: number): Promise<number> {
+/** `range` is that of the rows' event times, if it is known. */
+async function watermarkFrom(
+  { connection }: Journal,
+  input: Input,
+  rows: string,
+  arrived: number,
+  range: HistoryFile['time'],
+): Promise<number> {
   const { watermark } = input.plan.spec;
   if (!watermark) return -Infinity;
+  const limit = input.watermark.scale(arrived) + maxAheadMs;
+  if (range && range[1] <= limit) return range[1] - 1 - watermark.delayMs;
   const time = `epoch_us(${identifier(watermark.column)})`;
   const { latest } = await connection.row<{ latest: number | null }>(
-    `SELECT floor(max(${time}) / 1000) AS latest FROM (${rows}) WHERE ${time} <= ${(input.watermark.scale(arrived) + maxAheadMs) * 1000}`,
+    `SELECT floor(max(${time}) / 1000) AS latest FROM (${rows}) WHERE ${time} <= ${limit * 1000}`,
   );
   return (latest ?? -Infinity) - watermark.delayMs;
 }

@@ -3,7 +3,7 @@ import type { ViewPlan } from '../../plan/catalog.ts';
 import type { Column, Connection } from '../../sql/database.ts';
 import { identifier } from '../../sql/quote.ts';
 import type { FrozenEntry } from '../../storage/manifest.ts';
-import { readParquet, storable, writeParquet } from '../../storage/parquet.ts';
+import { draftParquet, readParquet, storable } from '../../storage/parquet.ts';
 import type { Store } from '../../storage/store.ts';
 
 function frozenColumns({ shape }: ViewPlan): (Column & { field: string })[] {
@@ -31,6 +31,12 @@ export async function writeFrozen(
   const columns = frozenColumns(plan);
   const named = `SELECT ${columns.map(({ name, field }) => `${field} AS ${identifier(name)}`).join(', ')} FROM (${rows})`;
   const path = await store.newFile('frozen', plan.id, Math.max(through, 0));
-  const count = await writeParquet(connection, `SELECT ${storable(columns)} FROM (${named})`, store.path(path));
+  const { rows: count, publish } = await draftParquet(
+    connection,
+    `SELECT ${storable(columns)} FROM (${named})`,
+    store.path(path),
+  );
+  if (count === 0) return [];
+  await publish(store.path(path));
   return [{ path, rows: count, through }];
 }
