@@ -106,6 +106,12 @@ async function mirror(input: Input, decoded: Decoded, views: Views, connection: 
   const listed = [decoded.rows, decoded.rejectedColumns(spec.primaryKey) ?? []]
     .flat()
     .map((rows) => `SELECT ${key} FROM (${rows})`);
+  // An error such as {"message": "Rate limit"} reads as a record, and would take every key away.
+  const keyed = `FROM (${listed.join(' UNION ALL ')}) WHERE COLUMNS(*) IS NOT NULL LIMIT 1`;
+  if (decoded.rejects && (await connection.rows(keyed)).length === 0) {
+    const why = `no record has a readable ${spec.primaryKey.join(', ')}, so the table stays as it is`;
+    return { rows: decoded.rows, rejects: undefined, span: 0, outcomes: [new FreshetError('invalid', why)] };
+  }
   const span = await views.read(
     [current],
     (snapshot) => {
