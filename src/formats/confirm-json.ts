@@ -20,7 +20,7 @@ export async function confirmValues(
   const gaps = columns.map(({ name }) => `count(${storedName(name)}) < count(*)`);
   // As a time, 0 or 1 passes only where its unit is given.
   const bits = reader.numbers.map(({ name, type }) =>
-    kindOf(type) === 'time' ? schema.options.epoch !== undefined : `bool_or(${storedName(name)} BETWEEN 0 AND 1)`,
+    kindOf(type) === 'time' ? schema.options.epoch !== undefined : `bool_or(${storedName(name)} IN (0, 1))`,
   );
   const found = await connection.row<{ nulls: boolean[]; bits: boolean[] }>(
     `SELECT [${gaps.join(', ')}] AS nulls, [${bits.join(', ')}] AS bits FROM ${table}

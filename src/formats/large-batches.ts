@@ -121,9 +121,8 @@ export class LargeBatches {
     const select = extend(reader.select, [`${arrived} AS _arrived`]);
     const dialect = { ...dialectOf(this.#workshop, item.records, thorough), marking };
     const judged = judge({ ...reader, select }, schema, suite, dialect);
-    const table = await scratch.create(`AS SELECT ${storedColumns(this.#workshop)} FROM (${judged})`);
-    const { count } = await connection.row<{ count: number }>(`SELECT count(*)::INTEGER AS count FROM ${table}`);
-    const piece = { table, index: 'rowid', where: 'true', arrived, counts: [count] };
+    const { table, rows } = await scratch.create(`AS SELECT ${storedColumns(this.#workshop)} FROM (${judged})`);
+    const piece = { table, index: 'rowid', where: 'true', arrived, counts: [rows] };
     return { ...piece, rejected: thorough || marking ? await findRejected(connection, piece) : [] };
   }
 

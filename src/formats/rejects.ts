@@ -76,7 +76,7 @@ export class RejectTables {
       const full = this.#current;
       const columns =
         'reason VARCHAR, raw VARCHAR, origin VARCHAR, arrived TIMESTAMPTZ, _ordinal BIGINT, reading VARCHAR';
-      this.#current = { table: await scratch.create(`(${columns}, call BIGINT)`), size: 0 };
+      this.#current = { ...(await scratch.create(`(${columns}, call BIGINT)`)), size: 0 };
       if (full) await scratch.release(full.table);
     }
     const { table } = this.#current;

@@ -27,13 +27,13 @@ export class Scratch {
   }
 
   /** Makes a table from what follows its name in CREATE TABLE. It lasts until each use is released. */
-  async create(definition: string): Promise<string> {
+  async create(definition: string): Promise<{ table: string; rows: number }> {
     if (!this.#attached) await this.#connection.run(`ATTACH ':memory:' AS ${this.#name}`);
     this.#attached = true;
     const table = `${this.#name}.main.t${this.#tables++}`;
-    await this.#define(`CREATE TABLE ${table} ${definition}`);
+    const [created] = await this.#define(`CREATE TABLE ${table} ${definition}`);
     this.use(table);
-    return table;
+    return { table, rows: Number(created?.Count ?? 0) };
   }
 
   use(table: string): void {
@@ -88,9 +88,9 @@ export class Scratch {
     this.#attached = false;
   }
 
-  async #define(sql: string): Promise<void> {
+  #define(sql: string): Promise<{ Count?: bigint }[]> {
     this.#forgetStatements();
-    await this.#connection.run(sql);
+    return this.#connection.rows(sql);
   }
 
   #forgetStatements(): void {

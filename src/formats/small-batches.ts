@@ -90,11 +90,7 @@ export class SmallBatches {
     if (this.#current && this.#current.bytes < TABLE_BYTES) return this.#current;
     const full = this.#current;
     const none = "SELECT '' AS __line, 0::BIGINT AS __row, now() AS _arrived";
-    this.#current = {
-      table: await scratch.create(`AS ${this.#select(none, records, false)} LIMIT 0`),
-      rows: 0,
-      bytes: 0,
-    };
+    this.#current = { ...(await scratch.create(`AS ${this.#select(none, records, false)} LIMIT 0`)), bytes: 0 };
     if (full) await scratch.release(full.table);
     return this.#current;
   }

@@ -7,6 +7,9 @@ import { outlastsDouble } from './json.ts';
 import { hasBoolean, hasLongNumber, hasOtherSpelling, sampleKey } from './json-keys.ts';
 import { type Field, fileArguments, type Reader, UNEXAMINED } from './reader.ts';
 
+/** The reader's buffers are twice this. Small ones stay in the cache, and share a batch among the cores. */
+const LONGEST_LINE = 1 << 20;
+
 export interface JsonFileReader extends Reader {
   /** The columns that are read as numbers, where the reader makes 1 of true and 0 of false. */
   numbers: DeclaredColumn[];
@@ -46,7 +49,7 @@ export function jsonFileReader(
   ];
   return {
     select: `FROM read_json(${fileArguments(path)}, format = 'newline_delimited', records = true, compression = 'uncompressed',
-      columns = {${types.join(', ')}}, ignore_errors = ${thorough || marking}) AS __record(${names.join(', ')})`,
+      columns = {${types.join(', ')}}, ignore_errors = ${thorough || marking}${thorough ? '' : `, maximum_object_size = ${LONGEST_LINE}`}) AS __record(${names.join(', ')})`,
     fields,
     problems: [[doubts.join(' OR '), literal(UNEXAMINED)]],
     numbers,
