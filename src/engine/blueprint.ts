@@ -86,6 +86,13 @@ async function checkSinkOf(
     const hint = "Give its streams a WATERMARK, or write emit = 'changes'.";
     return mistake(`"${sink.name}" waits for windows to close, and those of "${from.name}" never do`, hint);
   }
+  if (relation?.shape.expiry?.scattered && feedShapeOf(plan, id).axis === 'event') {
+    const stream = plan.catalog.get(relation.shape.expiry.stream)?.name;
+    return mistake(
+      `"${sink.name}" would lose data: it cannot tell which rows of "${from.name}" leave by the retention of "${stream}"`,
+      `Give each part of a union a sink of its own. In a join, put "${stream}" first, and use no RIGHT or FULL join.`,
+    );
+  }
   const mistakes = await checkSink(connection, target, feedShapeOf(plan, id)).catch((error: unknown) => [
     { message: messageOf(error) },
   ]);

@@ -73,7 +73,8 @@ async function bindCorrelated(
   const order = node.modifiers.flatMap((modifier) => modifier.orders ?? []);
   const others = node.modifiers.filter((modifier) => !modifier.orders);
   const first = others.some(({ limit, offset }) => limit?.literal?.text === '1' && !offset);
-  const nested = find(node, (item) => item.class === 'SUBQUERY' || item.class === 'WINDOW').length > 0;
+  const clauses = { ...node, from_table: undefined };
+  const nested = find(clauses, (item) => item.class === 'SUBQUERY' || item.class === 'WINDOW').length > 0;
   if (grouped || node.having || nested || others.length > Number(first)) throw refused;
   if (order.some(({ expression }) => expression.class === 'CONSTANT')) throw refused;
 

@@ -103,14 +103,19 @@ export async function compileJoin(join: Join, later: string[], context: CompileC
     !padded[1 - side] && flows[side].key.every((field) => equalities.some((m) => (side ? m.right : m.left) === field));
   const keyed = oneMatch || atMostOneOf(1) ? left : atMostOneOf(0) ? right : undefined;
   const lead = padded[0] || (type === 'inner' && !oneMatch && !left.time && !left.window) ? right : left;
+  const arrival = keyed?.arrival ?? [...left.arrival, ...right.arrival];
+  const { expiry, ...times } = inherited(type === 'full' ? undefined : lead, lead === left ? right : left, flows);
+  const placing = flows.findIndex((flow) => flow.arrival[0] === arrival[0]);
+  const own = flows[placing]?.expiry;
   return {
     branches: sourceBranch(stage.id),
     fields,
     key: keyed?.key ?? unique([...left.key, ...right.key, ...marks.flat()]),
     naturalKey: keyed?.naturalKey ?? false,
-    arrival: keyed?.arrival ?? [...left.arrival, ...right.arrival],
+    arrival,
     appendOnly: type === 'inner' && !asof && left.appendOnly && right.appendOnly,
-    ...inherited(type === 'full' ? undefined : lead, lead === left ? right : left, flows),
+    ...times,
+    expiry: expiry && { ...expiry, scattered: padded[placing] || own?.scattered || own?.stream !== expiry.stream },
   };
 }
 

@@ -191,6 +191,6 @@ async function compileUnion({ inputs, fields }: Union, context: CompileContext):
     arrival: flows.flatMap(({ arrival }) => arrival),
     appendOnly: flows.every(({ appendOnly }) => appendOnly),
     time: time === undefined ? undefined : { field: time },
-    expiry: expiries[0] && { stream: expiries[0].stream, effect },
+    expiry: expiries[0] && { stream: expiries[0].stream, effect, scattered: true },
   };
 }

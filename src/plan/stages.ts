@@ -128,9 +128,10 @@ export interface Shape {
   window?: { fields: WindowFields; spec: WindowSpec; keys: string[]; origin?: string };
   /**
    * How the rows depend on a stream with a retention: they leave with their events, or they are windows that
-   * can be frozen first, or they are totals that nothing could restore.
+   * can be frozen first, or they are totals that nothing could restore. `scattered` rows are not ordered
+   * by that stream's arrivals, so those that have left cannot be told from the others by their place.
    */
-  expiry?: { stream: string; effect: 'rows' | 'windows' | 'totals' };
+  expiry?: { stream: string; effect: 'rows' | 'windows' | 'totals'; scattered?: boolean };
 }
 
 export const added: Sql = (rows) => `SELECT *, 1 AS _diff FROM (${rows})`;

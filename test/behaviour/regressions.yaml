@@ -49,3 +49,17 @@ tests:
       - { delete: t, where: x < 0 }
       - { push: t, rows: [{ k: 1, x: 4 }] }
       - { expect: roots, rows: [{ root: 2 }] }
+
+  - name: a sink that retention would rob of rows is refused
+    sql: |
+      CREATE STREAM a (k INTEGER) WITH (retention = '1 day');
+      CREATE STREAM b (k INTEGER);
+      CREATE VIEW first_side AS SELECT k FROM a LEFT JOIN b USING (k);
+      CREATE VIEW second_side AS SELECT k FROM b JOIN a USING (k);
+      CREATE VIEW padded AS SELECT k FROM a FULL JOIN b USING (k);
+      CREATE VIEW mixed AS FROM a UNION ALL FROM b;
+      CREATE SINK copy FROM first_side WITH (connector = 'lake', path = 'out');
+    steps:
+      - { edit: { replace: FROM first_side, with: FROM second_side }, error: would lose data }
+      - { edit: { add: "CREATE SINK s FROM padded WITH (connector = 'lake', path = 's');" }, error: '"padded" leave' }
+      - { edit: { add: "CREATE SINK t FROM mixed WITH (connector = 'lake', path = 't');" }, error: '"mixed" leave' }

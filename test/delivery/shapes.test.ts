@@ -71,23 +71,23 @@ test('joined rows that appear long after their events are cut into files of the 
   expect(lakeFiles(join(project.folder, 'out'))).toHaveLength(6);
 });
 
-test.each([['a join with a table', 'SELECT k, a.n, ts FROM a JOIN t USING (k)', ['a']]])(
-  'under a retention, sinks keep every row of %s',
-  async (_, select, streams) => {
-    const { project, expectSinksToHold } = await setUp(`WITH (retention = '1 minute') AS ${select}`);
-    await project.freshet.push('t', [{ k: 1 }]);
-    const all = [];
-    for (let step = 0; step < 4; step++) {
-      for (const stream of streams) {
-        all.push({ k: 1, n: all.length, ts: new Date(project.clock.now()) });
-        await project.freshet.push(stream, all.slice(-1));
-      }
-      await project.freshet.settle();
-      await expectSinksToHold(all);
-      project.clock.advance(3_600_000);
-      await project.freshet.settle();
+test.each([
+  ['a join with a table', 'SELECT k, a.n, ts FROM a JOIN t USING (k)', ['a']],
+  ['a union', 'SELECT k, n, ts FROM a UNION ALL SELECT k, n, ts FROM b', ['a', 'b']],
+])('under a retention, sinks keep every row of %s', async (_, select, streams) => {
+  const { project, expectSinksToHold } = await setUp(`WITH (retention = '1 minute') AS ${select}`);
+  await project.freshet.push('t', [{ k: 1 }]);
+  const all = [];
+  for (let step = 0; step < 4; step++) {
+    for (const stream of streams) {
+      all.push({ k: 1, n: all.length, ts: new Date(project.clock.now()) });
+      await project.freshet.push(stream, all.slice(-1));
     }
-    expect((await project.freshet.read('v')).rows).toEqual([]);
+    await project.freshet.settle();
     await expectSinksToHold(all);
-  },
-);
+    project.clock.advance(3_600_000);
+    await project.freshet.settle();
+  }
+  expect((await project.freshet.read('v')).rows).toEqual([]);
+  await expectSinksToHold(all);
+});

@@ -13,6 +13,8 @@ export async function expireView({ views, blueprint }: Core, plan: ViewPlan, del
   const { axis, at } = axisOf(plan.shape);
   if (plan.keepsExpired || axis === 'none' || deliveredThrough === -Infinity) return;
   const hasSinks = blueprint.sinks.some(({ from }) => from.name.toLowerCase() === plan.id);
+  // A union or a join can gain a row at any place, so no stretch of it can be closed to its sinks.
+  if (hasSinks && axis === 'event') return;
   await views.current([plan.id], async (snapshot) => {
     const view = snapshot.view(plan.id) as View;
     const cutoff = snapshot.cutoff(plan.id);
