@@ -32,6 +32,24 @@ test('a mirror follows its source, and a rejected record keeps its old row', asy
   expect(await rows()).toEqual([]);
 });
 
+test('no error in the guise of a reply empties a mirror', async () => {
+  const { poll, rows } = await polling(table);
+  await poll([row(1, 1)]);
+  for (const body of [{ error: 'quota' }, { message: 'Rate limit' }, [{ message: 'Down' }], ['Down'], {}, 'null']) {
+    await expect(poll(body), JSON.stringify(body)).rejects.toThrow("The source of 'r' failed");
+    expect(await rows()).toEqual([row(1, 1)]);
+  }
+});
+
+test('nor does plain text where CSV is due', async () => {
+  const { poll, rows } = await polling(table, '/a.csv');
+  await poll('id,n\n1,1\n');
+  for (const body of ['Service unavailable', 'message\nService unavailable\n']) {
+    await expect(poll(body), body).rejects.toThrow("The source of 'r' failed");
+    expect(await rows()).toEqual([row(1, 1)]);
+  }
+});
+
 test("a changed CSV record is read with its reply's header, order of dates and decimal mark", async () => {
   const { poll, rows } = await polling('STREAM r (day DATE, price DOUBLE, note VARCHAR)', '/a.csv');
   const first = 'Report\nNote;Day;Price\n"a\nb";25/03/2024;1,5\n';
