@@ -36,7 +36,7 @@ function encode(value: string, type: DataType, depth: number): string {
 
 function encodeScalar(value: string, type: string): string {
   if (wideIntegers.has(type)) {
-    return `CASE WHEN abs(${value}::DOUBLE) <= ${Number.MAX_SAFE_INTEGER} THEN to_json(${value}::BIGINT) ELSE to_json(${value}::VARCHAR) END`;
+    return `CASE WHEN abs(try_cast(${value} AS DOUBLE)) <= ${Number.MAX_SAFE_INTEGER} THEN to_json(${value}::BIGINT) ELSE to_json(${value}::VARCHAR) END`;
   }
   if (type.startsWith('DECIMAL')) {
     const digits = `length(trim(translate(${value}::VARCHAR, '-.', ''), '0'))`;
@@ -49,7 +49,14 @@ function encodeScalar(value: string, type: string): string {
   if (type.startsWith('TIMESTAMP')) {
     const micros = `epoch_us(${value})`;
     const text = (fraction: string): string => `strftime(make_timestamp(${micros}), '%Y-%m-%dT%H:%M:%S.${fraction}Z')`;
-    return `CASE WHEN ${micros} % 1000 = 0 THEN ${text('%g')} ELSE ${text('%f')} END`;
+    const nanos = `WHEN epoch_ns(${value}) % 1000 <> 0 THEN strftime(${value}, '%Y-%m-%dT%H:%M:%S.%n') || 'Z'`;
+    return `CASE ${type === 'TIMESTAMP_NS' ? nanos : ''} WHEN ${micros} % 1000 = 0 THEN ${text('%g')} ELSE ${text('%f')} END`;
   }
-  return value;
+  return /^(TUPLE|UNION|VARIANT)\b/.test(type) ? withoutNaN(`to_json(${value})`) : value;
+}
+
+/** DuckDB writes NaN and Infinity bare. The one added at the end keeps a search from starting inside a string. */
+function withoutNaN(json: string): string {
+  const pattern = String.raw`((?:"(?:[^"\\]|\\.)*"|[^"])*?)(?:NaN|-?Infinity)`;
+  return `left(regexp_replace(${json} || 'NaN', ${literal(pattern)}, '\\1null', 'g'), -4)::JSON`;
 }

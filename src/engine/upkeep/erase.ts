@@ -6,6 +6,7 @@ import { emptyVisibleRows } from '../../plan/catalog.ts';
 import { rejectsId, sinkRejectsId } from '../../plan/inputs.ts';
 import { compileQuery } from '../../plan/query.ts';
 import type { SelectNode } from '../../sql/ast.ts';
+import type { Connection } from '../../sql/database.ts';
 import { identifier, identifiers } from '../../sql/quote.ts';
 import { type Core, momentOf } from '../core.ts';
 import type { Input } from '../ingest/input.ts';
@@ -47,9 +48,11 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
       });
       // Also when no row was found: an erasure that a crash cut short may have left them in the state.
       await views.wipe();
+      await dropTemporaries(views.graph.connection);
     });
-    await connection.run('DROP TABLE IF EXISTS __erased_keys; DROP TABLE __erased_rejects');
+    await dropTemporaries(connection);
     await decoders.clear();
+    await returnFreedMemory(connection);
     await rm(store.path('scratch', 'decoders'), { recursive: true, force: true });
     await store.sweep();
   });
@@ -64,6 +67,19 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
     );
   }
   return erasure;
+}
+
+/** They hold the latest changes until the next ones, and would take them to disk when memory runs short. */
+async function dropTemporaries(connection: Connection): Promise<void> {
+  const tables = await connection.rows<{ name: string }>(
+    'SELECT table_name AS name FROM duckdb_tables() WHERE temporary',
+  );
+  for (const { name } of tables) await connection.run(`DROP TABLE temp.${identifier(name)}`);
+}
+
+/** DuckDB writes the unused part of a block as it finds it in memory. Setting its limit has it give freed pages back. */
+async function returnFreedMemory(connection: Connection): Promise<void> {
+  await connection.run("SET memory_limit = current_setting('memory_limit')");
 }
 
 /** The condition as SQL that is known to be one expression over the relation's own columns. */
