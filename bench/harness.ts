@@ -58,6 +58,8 @@ export interface Cost {
 /** Runs a program to its end under GNU time, which knows its peak resident memory. */
 export async function measure(directory: string, command: string[]): Promise<Cost & { stdout: string }> {
   const report = join(directory, 'peak-kilobytes');
+  // Otherwise it would share the disk with what was written before it.
+  await execute('sync');
   const started = performance.now();
   const { stdout } = await execute('time', ['--format=%M', `--output=${report}`, ...command], { cwd: directory });
   const seconds = (performance.now() - started) / 1000;

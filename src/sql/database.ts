@@ -34,6 +34,8 @@ export class Database {
       temp_directory: options.spillDirectory ?? '',
       // Files are replaced under the same name, and the operating system caches them already.
       enable_external_file_cache: 'false',
+      // Freed pages then wait a little before they go back to the system, and the next batch uses them again.
+      allocator_background_threads: 'true',
       ...(options.memoryLimit ? { memory_limit: options.memoryLimit } : {}),
     });
     const database = new Database(instance);
