@@ -82,6 +82,34 @@ test('old rotations that the path does not match are left alone', async () => {
   await host.has([1, 2]);
 });
 
+test.each(['app-2026-01-0#.log', 'app.2026-01-01.#.log', 'app-2026010#.log', 'app.log-2026010#'])(
+  'whole files that were rotated unseen to %s are read',
+  async (name) => {
+    const { host, write, rename, compress, at } = rig('app.log');
+    write('app.log', jsonLines(1));
+    fs.utimesSync(at('app.log'), 1000, 1000);
+    await host.once();
+    for (const n of [1, 2, 3]) {
+      rename('app.log', name.replace('#', n));
+      write('app.log', jsonLines(n + 1));
+    }
+    compress(name.replace('#', 2));
+    write('app-2.log', jsonLines(99));
+    await host.once();
+    expect(host.rows.map(({ n }) => n).sort()).toEqual([1, 2, 3, 4]);
+  },
+);
+
+test('a dated file beside one that was not rotated is left alone', async () => {
+  const { host, write, at } = rig('app.log');
+  write('app.log', jsonLines(1));
+  fs.utimesSync(at('app.log'), 1000, 1000);
+  await host.once();
+  write('app-2026-01-01.log', jsonLines(99));
+  await host.once();
+  await host.has([1]);
+});
+
 test('zeros that a writer leaves after a truncation are skipped', async () => {
   const { host, write } = rig('app.log');
   write('app.log', jsonLines(1, 2));

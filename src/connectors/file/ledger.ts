@@ -45,8 +45,12 @@ export function stemsOf(path: string): string[] {
   return [...name.matchAll(/[-._]|$/g)].map(({ index }) => digest(`${dirname(path)}/${name.slice(0, index)}`));
 }
 
-/** The name that a path had before rotation added a number or a date to it. */
-export function nameBeforeRotation(path: string): string | undefined {
-  const before = /^(.+?)[-._]\d[-\d_T]*(\.gz)?$/.exec(path)?.[1];
+/**
+ * The name that a path had before rotation added a number or a date to it. With `dated`, a date may also stand before
+ * the ending, as in `app-2026-01-01.log`. A mere number there may be another worker's log.
+ */
+export function nameBeforeRotation(path: string, dated: boolean): string | undefined {
+  const inside = dated ? /^(.+?)[-._]\d{4}-?\d\d-?\d\d[-\d_T.]*(\.(?!gz$)[a-z]+)(?:\.gz)?$/.exec(path) : null;
+  const before = inside ? `${inside[1]}${inside[2]}` : /^(.+?)[-._]\d[-\d_T]*(\.gz)?$/.exec(path)?.[1];
   return before && digest(before);
 }

@@ -125,12 +125,14 @@ export class Tracker {
       if (this.files.has(file.path) && !this.strays.has(file.path)) continue;
       const local = this.#pattern.local(file.path);
       const stems = stemsOf(local);
-      const before = nameBeforeRotation(local);
+      // A dated name may be an export that merely lies beside the file, unless the file has been rotated.
+      const rotated = lost.some(({ stem }) => stems.includes(stem));
+      const before = nameBeforeRotation(local, rotated);
       const unread = rotating.some(
         ({ name, stem, modified }) =>
           file.modified > modified && (before === name || (before === original && stems.includes(stem))),
       );
-      if (!unread && !lost.some(({ id, stem }) => id === file.id || stems.includes(stem))) continue;
+      if (!unread && !rotated && !lost.some(({ id }) => id === file.id)) continue;
       this.strays.set(file.path, unread ? 'unread' : 'suspect');
       this.files.set(file.path, file);
     }
