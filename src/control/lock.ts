@@ -19,7 +19,10 @@ const heldHere = new Set<string>();
  * process, however that ends. Nothing else in the process may open the file `lock`: POSIX would drop the lock.
  */
 export async function lockDirectory(dataDirectory: string): Promise<Lock> {
-  await mkdir(dataDirectory, { recursive: true, mode: 0o700 });
+  await mkdir(dataDirectory, { recursive: true, mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {
+    throw explain(error.code === 'EEXIST' ? 'it is a file' : error, dataDirectory);
+  });
+  refuseForeign(dataDirectory);
   const file = join(await realpath(dataDirectory), 'lock');
   if (heldHere.has(file)) throw inUse(dataDirectory, String(process.pid));
   heldHere.add(file);
@@ -38,6 +41,16 @@ export async function lockDirectory(dataDirectory: string): Promise<Lock> {
       heldHere.delete(file);
     },
   };
+}
+
+/** An owner clears these out, so in a folder that has never had one they are somebody's own files. */
+function refuseForeign(dataDirectory: string): void {
+  const holds = (name: string): boolean => existsSync(join(dataDirectory, name));
+  const taken = ['scratch', 'control', 'sinks', 'state.duckdb'].find(holds);
+  if (!taken || holds('lock') || holds('manifest.json')) return;
+  throw new FreshetError('failed', `"${dataDirectory}" is not a data directory, and its "${taken}" would be replaced`, {
+    hint: 'Name a new or empty folder with --data.',
+  });
 }
 
 function openLocked(file: string): Promise<DuckDBInstance> {
@@ -63,7 +76,7 @@ async function createLocked(file: string): Promise<DuckDBInstance> {
 function explain(error: unknown, dataDirectory: string): FreshetError {
   const message = messageOf(error);
   if (message.includes('Could not set lock')) return inUse(dataDirectory, /PID (\d+)/.exec(message)?.[1]);
-  return new FreshetError('failed', `cannot lock the data directory "${dataDirectory}": ${message}`, { cause: error });
+  return new FreshetError('failed', `cannot use the data directory "${dataDirectory}": ${message}`, { cause: error });
 }
 
 function inUse(dataDirectory: string, pid: string | undefined): FreshetError {

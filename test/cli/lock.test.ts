@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { lockDirectory } from '../../src/control/lock.ts';
@@ -51,4 +51,15 @@ test('one of several starters wins, and its lock ends with kill -9', async () =>
   await once(child, 'exit');
   await (await lockDirectory(directory)).release();
   expect(readdirSync(directory)).toEqual(['lock']);
+});
+
+test.each(['scratch', 'control'])("a folder with a %s of somebody's own is refused untouched", async (name) => {
+  const directory = folder({ [`${name}/notes.txt`]: 'mine' });
+  await expect(lockDirectory(directory)).rejects.toThrow(`its "${name}" would be replaced`);
+  expect(readdirSync(directory)).toEqual([name]);
+  expect(readFileSync(join(directory, name, 'notes.txt'), 'utf8')).toBe('mine');
+});
+
+test('a file is refused as a data directory', async () => {
+  await expect(lockDirectory(join(folder({ data: '' }), 'data'))).rejects.toThrow(/data directory ".*": it is a file$/);
 });
