@@ -111,6 +111,13 @@ describe('what cannot be told is refused, with the option that settles it', () =
     expect((await csv(text, { decimal_mark: ',' })).rows).toMatchObject([{ price: 1.234 }]);
   });
 
+  test('a whole number that may be thousands, between tabs', async () => {
+    const text = 'id\tprice\n2.000\t1\n';
+    await expect(csv(text)).rejects.toMatchObject(refusal('"2.000" in column "id" is ambiguous', 'decimal_mark'));
+    expect((await csv(`${text}3\t1,5\n`)).rows).toMatchObject([{ id: 2000 }, { id: 3 }]);
+    expect((await csv(`${text}3\t1.5\n`)).rows).toMatchObject([{ id: 2 }, { id: 3 }]);
+  });
+
   test("a spreadsheet's serial numbers", () =>
     expect(csv('id,day\n1,45365\n')).rejects.toMatchObject(refusal('serial numbers', 'epoch')));
 

@@ -73,6 +73,8 @@ describe('logfmt', () => {
       ['a="1 1" b="2 2" c="3 3" msg="é 4"', { msg: 'é 4' }],
       ['msg=C:\\dir n=', { msg: 'C:\\dir' }],
       ['msg="" n=1 n=2', { n: 1, msg: '' }],
+      ['msg=hi\tn=1\tok', { n: 1, msg: 'hi', ok: true }],
+      ['n=1\tmsg="a\tb"', { n: 1, msg: 'a\tb' }],
       ['ok msg n=1', { n: 1, ok: true }],
     ];
     expect(await file(schema, 'logfmt', cases.map(([line]) => line).join('\n'))).toEqual({

@@ -114,9 +114,11 @@ export class Survey {
   #seeNumber(column: string, value: string, whole: boolean): void {
     if (eitherMark.test(value)) {
       // A point is taken at its word, except in the kind of file that decimal commas give rise to.
-      const plain = value.includes('.') && this.#known.csv?.separator !== ';';
-      if (plain) return;
-      if (whole && value.includes(',') && this.#known.csv?.separator === ',') this.#marks.add('.');
+      // Nor is it in a count such as 2.000, unless commas separate the cells: that would pass for 2.
+      const separator = this.#known.csv?.separator;
+      const thousands = whole && separator !== ',' && value.endsWith('.000');
+      if (value.includes('.') && separator !== ';' && !thousands) return;
+      if (whole && value.includes(',') && separator === ',') this.#marks.add('.');
       else this.#marks.doubt ??= `"${value}" in column "${column}"`;
     } else if (pointDecimal.test(value)) this.#marks.add('.');
     else if (commaDecimal.test(value)) this.#marks.add(',');

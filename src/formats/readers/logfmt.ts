@@ -32,6 +32,8 @@ function textOf(value: string): string {
 
 export function logfmtReader(lines: string, columns: DeclaredColumn[]): Reader {
   const hidden = `CASE WHEN __escapes THEN replace(replace(__raw, '\\\\', ${BACKSLASH}), '\\"', ${QUOTE}) ELSE __raw END`;
+  const split = `string_split(${hidden}, '"')`;
+  const untabbed = `list_transform(${split}, lambda __piece, __i: if(__i % 2 = 1, replace(__piece, chr(9), ' '), __piece))`;
   const each = (sql: (i: number, column: DeclaredColumn) => string): string[] =>
     columns.map((column, i) => sql(i, column));
   // Only keys start with a space among the parts. A line is searched for a key in another case, or a value with "=".
@@ -39,7 +41,7 @@ export function logfmtReader(lines: string, columns: DeclaredColumn[]): Reader {
   const select = extend(
     lines,
     ["contains(__raw, '\\') AS __escapes"],
-    [`string_split(${hidden}, '"') AS __pieces`],
+    [`CASE WHEN contains(__raw, chr(9)) THEN ${untabbed} ELSE ${split} END AS __pieces`],
     [`${pairs()} AS __pairs`],
     ["string_split(replace(__pairs, ' ', '= '), '=') AS __parts"],
     each((i, { name }) => `list_position(__parts, ${literal(` ${name}`)}) AS __at${i}`),
