@@ -4,7 +4,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/sql/database.ts';
 import { readParquet } from '../../src/storage/parquet.ts';
 import { start, urlOf } from '../cli/binary.ts';
+import { startReceiver } from '../delivery/receiver.ts';
 import { filesUnder } from '../delivery/table-feed.ts';
+import { project } from '../engine/project.ts';
 import { temporaryFolder, until } from './host.ts';
 import { webServer } from './peers.ts';
 
@@ -59,13 +61,13 @@ test('values from the environment reach the peers, but no log, error, answer or 
   const url = await urlOf(server);
   const get = async (path) => (await fetch(new URL(`/api/v1/${path}`, url))).json();
   const answers = await until(async () => {
-    const [project, rejects, refused] = await Promise.all(
+    const [info, rejects, refused] = await Promise.all(
       ['project', 'views/freshet.rejects', 'views/freshet.sink_rejects'].map(get),
     );
-    const failing = [...project.relations, ...project.sinks].filter(({ source, error }) => error ?? source?.error);
+    const failing = [...info.relations, ...info.sinks].filter(({ source, error }) => error ?? source?.error);
     expect(failing.map(({ name }) => name).sort()).toEqual(['absent', 'blocked', 'echoed', 'failing', 'stations']);
     expect([rejects.rows.length, refused.rows.length]).toEqual([2, 1]);
-    return [project, rejects, refused];
+    return [info, rejects, refused];
   });
   const served = await server.stop('SIGKILL');
   const killed = await contentsOf(join(folder, '.freshet'));
@@ -78,4 +80,20 @@ test('values from the environment reach the peers, but no log, error, answer or 
     expect(text.includes('hunter2'), path).toBe(false);
   }
   expect(site.requests.map(({ headers }) => headers['x-key'])).toContain(env.KEY);
+});
+
+test("a refusal that quotes any part of the webhook's address is stored without its text", async () => {
+  const receiver = await startReceiver();
+  receiver.answer = (body) => [400, {}, body.includes('"n":1') ? 'no such token: hunter' : 'n is too large'];
+  const { freshet, query } = await project(
+    `CREATE STREAM e (n INTEGER); CREATE SINK hook FROM e WITH (connector = 'webhook', url = '\${HOOK}');`,
+    { env: { HOOK: `${receiver.url}/hunter` } },
+  );
+  await freshet.runOnce();
+  await freshet.push('e', [{ n: 1 }, { n: 2 }]);
+  await freshet.runOnce();
+  expect(await query('SELECT reason FROM freshet.sink_rejects ORDER BY reason')).toEqual([
+    { reason: 'the webhook answered 400' },
+    { reason: 'the webhook answered 400: n is too large' },
+  ]);
 });

@@ -96,8 +96,10 @@ async function shortText(body: AsyncIterable<Buffer>): Promise<string> {
   return bytes.toString().trim();
 }
 
-function quotes(text: string, { pathname, search }: URL): boolean {
-  return [pathname, search].some((part) => part.length > 1 && text.includes(part.slice(1)));
+/** Any part of a webhook's address may be its key. */
+function quotes(text: string, { pathname, searchParams }: URL): boolean {
+  const parts = [...pathname.split('/'), ...searchParams.values()].filter((part) => part.length > 3);
+  return [...parts, pathname.slice(1)].some((part) => part && text.includes(part));
 }
 
 function isJson(text: string): boolean {
