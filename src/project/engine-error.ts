@@ -5,11 +5,23 @@ import { suggest } from './suggest.ts';
 const MAX_OVERLOADS = 4;
 const commonTypes = 'VARCHAR INTEGER BIGINT DOUBLE DECIMAL BOOLEAN TIMESTAMPTZ TIMESTAMP DATE JSON BLOB'.split(' ');
 
+/** By message, for the mistakes that come without a hint. */
+const standardHints: [RegExp, string][] = [
+  [/^syntax error at or near ":"/, 'a parameter is written as $name'],
+  [/^syntax error/, 'look for a misspelt keyword, or a missing comma, bracket or value, here or just before'],
+  [/^unterminated/, 'add the closing quote'],
+  [/^WHERE clause cannot contain/, 'filter on an aggregate with HAVING, and on a window function with QUALIFY'],
+  [/^combining QUALIFY with GROUP BY ALL/, 'list the columns after GROUP BY'],
+  [/^views read each other/, 'let one of them read a stream or a table instead'],
+  [/needs a positive interval$/, 'write a length such as INTERVAL 1 MINUTE'],
+  [/./, "a view or a query is one SELECT in DuckDB's SQL, over the project's streams, tables and views"],
+];
+
 /**
  * A DuckDB error about the SQL in `span`, in Freshet's words. `position` is DuckDB's: a count of UTF-8 bytes from
- * the span's start.
+ * the span's start. A mistake in a file always gets a hint.
  */
-export function diagnosticFromDuckDB(error: unknown, span: Span, position?: number): Diagnostic {
+export function diagnosticFromDuckDB(error: unknown, span: Span, position?: number, fallbackHint?: string): Diagnostic {
   const [report = '', excerpt] = messageOf(error).split(/\n+(?=LINE \d+: )/);
   const [first = '', ...rest] = report
     .replace(/^[A-Z][\w ]* Error: /, '')
@@ -24,7 +36,8 @@ export function diagnosticFromDuckDB(error: unknown, span: Span, position?: numb
   if (notTime && window >= 0) return notTimeDiagnostic(notTime, wordFrom(span, span.start + window));
   // DuckDB's own guess at a type is often far off.
   const type = /^unknown type "(.+)"$/.exec(message)?.[1];
-  const hint = type ? suggest(type, commonTypes) : hintOf([...advice, ...rest]);
+  const fallback = fallbackHint ?? (span.file && standardHints.find(([pattern]) => pattern.test(message))?.[1]);
+  const hint = type ? suggest(type, commonTypes) : hintOf([...advice, ...rest]) || fallback;
   const at = position === undefined ? undefined : wordAt(span, position);
   return {
     severity: 'error',
@@ -51,6 +64,8 @@ function reword(fact: string): string {
     .replace(/^Type with name "?(.+?)"? does not exist$/, 'unknown type "$1"')
     .replace(/^Referenced column (".+") (?:was )?not found.*$/, 'unknown column $1')
     .replace(/^Column (".+") referenced by generated column does not exist$/, 'unknown column $1')
+    .replace(/^table "body" does not have a column named (".+")$/i, 'unknown column $1')
+    .replace(/^Invalid Type \[(.+)\]: Invalid type for index key$/, 'a PRIMARY KEY cannot be of type $1')
     .replace(/^Table does not contain column (".+") referenced in check constraint$/, 'unknown column $1')
     .replace(
       /^No function matches the given name and argument types '(.+?)\((.*)\)'$/,

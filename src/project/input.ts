@@ -34,7 +34,8 @@ export async function readInput(statement: Statement, context: Context): Promise
   if (as) throw mistake(as, `a ${kind} takes its rows from outside`, `write CREATE VIEW ${name} AS SELECT ...`);
   const items = cursor.list();
   const body = await mistakes.attempt(() => readBody(statement, items, context));
-  if (kind === 'table' && body?.primaryKey.length === 0) {
+  const keyless = kind === 'table' && body?.primaryKey.length === 0;
+  if (keyless) {
     const hint = 'mark the column that identifies a row, or write CREATE STREAM for rows that are only added';
     mistakes.add(span, `the table "${name}" needs a PRIMARY KEY`, hint);
   }
@@ -52,6 +53,8 @@ export async function readInput(statement: Statement, context: Context): Promise
   for (const { option, message, hint } of await checkSchema(context.scratch.connection, schema, endless)) {
     options.note(options.spanOf(option), message, hint ?? describe(option));
   }
+  // The planner cannot keep a table that has no key.
+  if (keyless) return undefined;
   return { kind, name, span, schema, ...keys, ...(retentionMs ? { retentionMs } : {}), ...(source ? { source } : {}) };
 }
 

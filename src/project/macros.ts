@@ -11,7 +11,7 @@ const plannerFunctions = new Set(['tumble', 'hop', 'session', 'last_window', 'wa
 /** DuckDB's other names for operators. Freshet's own SQL never uses them, so a macro may take them. */
 const operatorNames = new Set(['add', 'subtract', 'multiply', 'divide', 'mod']);
 
-const hint = 'a macro is an expression over its parameters, as in CREATE MACRO twice(x) AS x * 2';
+const hint = 'a macro is an expression over its parameters and reads no relation, as in CREATE MACRO twice(x) AS x * 2';
 
 export interface Macros {
   created: Project['macros'];

@@ -10,9 +10,14 @@ export function mistake(span: Span, message: string, hint?: string): FreshetErro
 export class Mistakes {
   readonly diagnostics: Diagnostic[] = [];
 
-  add({ file, source, start, end }: Span, message: string, hint?: string): void {
+  add(
+    { file, source, start, end }: Span,
+    message: string,
+    hint?: string,
+    severity: Diagnostic['severity'] = 'error',
+  ): void {
     this.diagnostics.push({
-      severity: 'error',
+      severity,
       message,
       ...(hint ? { hint } : {}),
       span: { file, source, start, end },

@@ -64,6 +64,11 @@ function locate(report: string, pieces: Pieces, fallbackHint: string): Error {
     if (typeof piece !== 'string' && remaining >= 0) place = { span: piece, position: Math.min(remaining, length) };
     remaining -= length;
   }
-  const { span, message, hint } = diagnosticFromDuckDB(details.exception_message, place.span, place.position);
-  return mistake(span as Span, message, hint ?? fallbackHint);
+  const { span, message, hint } = diagnosticFromDuckDB(
+    details.exception_message,
+    place.span,
+    place.position,
+    fallbackHint,
+  );
+  return mistake(span as Span, message, hint);
 }

@@ -1,7 +1,7 @@
 // CREATE VIEW and CREATE QUERY. The planner reads their SELECT.
 import type { Context } from './context.ts';
 import { Cursor } from './cursor.ts';
-import type { Span } from './diagnostic.ts';
+import { type Span, textOf } from './diagnostic.ts';
 import { foreignInSelect, noteForeign } from './foreign.ts';
 import { retentionOption } from './input.ts';
 import { mistake } from './mistakes.ts';
@@ -33,7 +33,16 @@ export async function readQuery(statement: Statement, context: Context): Promise
     if (parameter) parameters.push(parameter);
   }
   const select = readSelect(cursor, context);
-  return select && parameters.length === items.length ? { name, span, parameters, select } : undefined;
+  if (!select || parameters.length < items.length) return undefined;
+  for (const [token] of items) warnIfUnused(token as Token, select, context);
+  return { name, span, parameters, select };
+}
+
+/** Without its $, `WHERE shop = shop` is valid SQL that keeps every row. */
+function warnIfUnused(parameter: Token, select: Span, { mistakes }: Context): void {
+  const name = unquoted(parameter);
+  if (new RegExp(`\\$"?${name}(?![\\p{L}\\p{N}_])`, 'iu').test(textOf(select))) return;
+  mistakes.add(parameter, `the parameter "${name}" is never used`, `write $${name} in the SELECT`, 'warning');
 }
 
 function readSelect(cursor: Cursor, { mistakes }: Context): Span | undefined {

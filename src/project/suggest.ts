@@ -6,6 +6,8 @@ export function suggest(name: string, known: readonly string[]): string {
   const lower = known.map((candidate) => candidate.toLowerCase());
   const typed = name.toLowerCase();
   const nearest = closest(typed, lower);
-  if (distance(typed, nearest) > Math.max(2, typed.length / 3)) return `use one of: ${known.join(', ')}`;
+  // Two edits turn any short name into any other.
+  const slips = typed.length < 3 ? 1 : Math.max(2, typed.length / 3);
+  if (distance(typed, nearest) > slips) return `use one of: ${known.join(', ')}`;
   return `did you mean "${known[lower.indexOf(nearest)]}"?`;
 }

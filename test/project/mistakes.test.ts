@@ -42,6 +42,9 @@ test.each([
   [stream('a INT, b INT AS (a + 1) «NOT» NULL'), /generated column/],
   [stream('a INT, b INT AS (a + 1), «CHECK» (b > 0)'), /generated column/],
   ['CREATE TABLE «t» (a INT)', /needs a PRIMARY KEY/],
+  ['CREATE TABLE t (a INT, PRIMARY KEY («b»))', /^unknown column "b"/],
+  ['CREATE TABLE t («a INT[] PRIMARY KEY»)', /^a PRIMARY KEY cannot be of type INTEGER\[\]/],
+  [stream('ts TIMESTAMP, WATERMARK FOR «at» AS at'), /use one of: ts/],
 
   [stream('ts TIMESTAMP, WATERMARK FOR «tz» AS tz'), /did you mean "ts"/],
   [stream('ts BIGINT, WATERMARK FOR «ts» AS ts'), /needs a timestamp/],
@@ -74,6 +77,7 @@ test.each([
   ['CREATE SINK k «AS» SELECT 1', /expected FROM/],
 
   ['CREATE QUERY q(«a») AS SELECT 1', /expected a type/],
+  ['CREATE QUERY q(«shop» TEXT, shops INT) AS FROM s WHERE shop = shop LIMIT $SHOPS', /never used; write \$shop in/],
   ['CREATE QUERY q(a «DUBLE») AS SELECT 1', /unknown type/],
   ['CREATE QUERY q(a INT, «A» INT) AS SELECT 1', /twice/],
   [`CREATE QUERY q(a INT DEFAULT «'x'») AS SELECT 1`, /could not convert/],

@@ -55,7 +55,7 @@ test('reads statements in any order, over the SQL files of the folder alone', as
     'a.sql': `\uFEFF-- Mésange 🐦; a comment\r
       CREATE SINK out FROM freshet.rejects WITH (connector = 'lake', path = 'out', emit = 'closed', key = 'a, b');
       create or replace view "Big ones" with (retention = '1h') as select 'é;🐦' AS x /* ; */ from t;;
-      CREATE QUERY near(lat FLOAT8, n DECIMAL(5, 2) DEFAULT 1 + 2) AS FROM t WHERE x < $lat -- no semicolon`,
+      CREATE QUERY near(lat FLOAT8, n DECIMAL(5, 2) DEFAULT 1 + 2) AS FROM t WHERE x < $lat + $n -- no semicolon`,
     'b.sql': `CREATE TABLE IF NOT EXISTS t (id INT PRIMARY KEY, big AS (quadruple(id)))
         WITH (connector = 'poll', url = 'http://127.0.0.1:1/x', every = '5s', headers = {'X-Key': 'it''s'});
       CREATE MACRO quadruple(x) AS twice(twice(x));
@@ -68,7 +68,7 @@ test('reads statements in any order, over the SQL files of the folder alone', as
   expect(project.macros.map(({ name }) => name)).toEqual(['twice', 'quadruple']);
   expect(project.views).toMatchObject([{ name: 'Big ones', retentionMs: 3_600_000 }]);
   expect(textOf(project.views[0].select)).toBe(`select 'é;🐦' AS x /* ; */ from t`);
-  expect(textOf(project.queries[0].select)).toBe('FROM t WHERE x < $lat');
+  expect(textOf(project.queries[0].select)).toBe('FROM t WHERE x < $lat + $n');
   expect(project.queries[0].parameters).toEqual([
     { name: 'lat', type: 'DOUBLE' },
     { name: 'n', type: 'DECIMAL(5,2)', default: '1 + 2' },
