@@ -51,6 +51,7 @@ test('a top-N shows its newest window, and a query gets a panel', async ({ page,
     folder,
     `CREATE VIEW best AS FROM minutes QUALIFY row_number() OVER (PARTITION BY window_end ORDER BY sales DESC, item) <= 2;
      CREATE QUERY popular(least BIGINT DEFAULT 2) AS FROM items WHERE sales >= $least ORDER BY item;
+     CREATE QUERY latest() AS FROM LAST_WINDOW(minutes);
      CREATE QUERY one(name VARCHAR) AS FROM items WHERE item = $name;`,
   );
   await sell('12:00:00', 'tea', 'tea', 'tea');
@@ -58,6 +59,8 @@ test('a top-N shows its newest window, and a query gets a panel', async ({ page,
   await expect.poll(async () => (await shownRows(panel(page, 'Best'))).join(' ')).toBe('oil,2 jam,1');
   await expect(panel(page, 'Best')).toContainText('08:01 – 08:02');
   await expect.poll(async () => (await shownRows(panel(page, 'Popular'))).join(' ')).toBe('tea,3 oil,2');
+  await sell('12:02:05', 'tea');
+  await expect.poll(async () => (await shownRows(panel(page, 'Latest')))[0]).toEqual(['oil', '2']);
   await expect(panel(page, 'One')).toHaveCount(0);
   expect(problems).toEqual([]);
 });

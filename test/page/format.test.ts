@@ -23,7 +23,12 @@ test.each([
 });
 
 test('a heading drops the unit that its values show', () => {
-  expect(['sent_bytes', 'bytes', 'client_ip'].map(columnHeading)).toEqual(['Sent', 'Bytes', 'Client IP']);
+  expect(['sent_bytes', 'bytes', 'client_ip', 'count_star()'].map(columnHeading)).toEqual([
+    'Sent',
+    'Bytes',
+    'Client IP',
+    'Count',
+  ]);
 });
 
 test.each([

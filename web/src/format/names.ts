@@ -21,6 +21,8 @@ export function heading(name: string): string {
 
 /** Leaves out a unit, which the values show. */
 export function columnHeading(name: string): string {
+  // DuckDB's name for count(*).
+  if (name === 'count_star()') return 'Count';
   const cut = name.lastIndexOf('_');
   return heading(cut > 0 && unitOf(name) ? name.slice(0, cut) : name);
 }

@@ -39,7 +39,10 @@ export function Bars({ panel }: { panel: BarsPanel }): ReactNode {
           {rows.map((row, index) => (
             <tr key={rowId(row, key)}>
               <th scope="row" title={format.label(row, labels)}>
-                <span className="bar" style={{ '--share': (sizes[index] ?? 0) / longest } as CSSProperties} />
+                <span
+                  className={Number(row[measures[0].name]) < 0 ? 'bar negative' : 'bar'}
+                  style={{ '--share': (sizes[index] ?? 0) / longest } as CSSProperties}
+                />
                 <span className="bar-label">{format.label(row, labels)}</span>
               </th>
               {measures.map((column) => (

@@ -7,8 +7,12 @@ import { usePage } from '../page.ts';
 import { Frame } from './frame.tsx';
 import { Value } from './value.tsx';
 
+/** More characters would wrap in the large type, and pass for two numbers. */
+const longestFigure = 11;
+
 export function Numbers({ panel }: { panel: NumbersPanel }): ReactNode {
-  const feed = useFeed(usePage().connection, panel.request);
+  const { connection, format } = usePage();
+  const feed = useFeed(connection, panel.request);
   const row = useStore(feed, ({ rows }) => rows[0]);
   return (
     <Frame panel={panel} feed={feed} weight={panel.columns.length}>
@@ -16,7 +20,13 @@ export function Numbers({ panel }: { panel: NumbersPanel }): ReactNode {
         {panel.columns.map((column) => (
           <div key={column.name}>
             <dt>{columnHeading(column.name)}</dt>
-            <dd className={isNumeric(column.type) ? undefined : 'words'}>
+            <dd
+              className={
+                isNumeric(column.type) && format.value(row?.[column.name], column).length <= longestFigure
+                  ? undefined
+                  : 'words'
+              }
+            >
               <Value value={row?.[column.name]} column={column} />
             </dd>
           </div>

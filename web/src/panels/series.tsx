@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import type { RelationInfo } from '../../../src/api.ts';
 import { Palette } from '../charts/palette.ts';
 import { fillWindows, plot } from '../charts/series.ts';
 import { type Drawing, TimeChart } from '../charts/time-chart.ts';
@@ -17,8 +18,12 @@ const fewestWindows = 4;
 
 export function TimeSeries({ panel }: { panel: SeriesPanel }): ReactNode {
   const [crowded, setCrowded] = useState(false);
-  if (crowded) return <Bars panel={{ ...panel, type: 'bars', labels: panel.categories }} />;
+  if (crowded) return <Ranking panel={panel} />;
   return <Chart panel={panel} onCrowded={setCrowded} />;
+}
+
+function Ranking({ panel }: { panel: SeriesPanel }): ReactNode {
+  return <Bars panel={{ ...panel, type: 'bars', labels: panel.categories }} />;
 }
 
 function Chart({ panel, onCrowded }: { panel: SeriesPanel; onCrowded: (crowded: true) => void }): ReactNode {
@@ -31,6 +36,7 @@ function Chart({ panel, onCrowded }: { panel: SeriesPanel; onCrowded: (crowded: 
   const rows = useStore(feed, (state) => state.rows);
   const cut = rows.length >= request.limit;
   const closedUntil = useStore(project, (state) => period.end && liveWatermark(state, request.name));
+  const isQuery = useStore(project, (state) => relationOf(state, request.name)?.kind === 'query');
   const windows = useMemo(() => groupWindows(rows, period, cut, closedUntil), [rows, period, cut, closedUntil]);
 
   const drawing = useMemo((): Drawing => {
@@ -40,10 +46,13 @@ function Chart({ panel, onCrowded }: { panel: SeriesPanel; onCrowded: (crowded: 
     return { ...windows, ...plotted, measure, colors: palette.assign(plotted.series), zone: format.zone(period.start) };
   }, [windows, closedUntil, measure, categories, period, format, palette]);
 
+  // A view's first window will get neighbours. A query's only window, as from LAST_WINDOW, may never.
+  const single = isQuery && categories.length > 0 && windows.list.length === 1;
   const crowded = cut && categories.length > 0 && windows.list.length < fewestWindows;
   useEffect(() => {
     if (crowded) onCrowded(true);
   }, [crowded, onCrowded]);
+  if (single) return <Ranking panel={panel} />;
 
   const controls = measures.length > 1 && (
     <div className="switch">
@@ -95,7 +104,11 @@ function describe({ windows, step, overlapping, zone }: Drawing): string {
 }
 
 /** A view's watermark, if it is near the present: an old log's chart stays on its last rows. */
-function liveWatermark({ info }: ProjectState, name: string): number | undefined {
-  const watermark = Date.parse(info?.relations.find((relation) => relation.name === name)?.watermark ?? '');
+function liveWatermark(state: ProjectState, name: string): number | undefined {
+  const watermark = Date.parse(relationOf(state, name)?.watermark ?? '');
   return Date.now() - watermark < 10 * 60_000 ? watermark : undefined;
+}
+
+function relationOf({ info }: ProjectState, name: string): RelationInfo | undefined {
+  return info?.relations.find((relation) => relation.name === name);
 }
