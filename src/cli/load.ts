@@ -9,6 +9,7 @@ import { FreshetError, messageOf } from '../error.ts';
 import type { Receipt } from '../formats/batch.ts';
 import { formatOfPath } from '../formats/format-of.ts';
 import { type Format, formatOptions } from '../formats/options.ts';
+import { suggest } from '../project/suggest.ts';
 import { batchesOf } from './batches.ts';
 import { interruption } from './interruption.ts';
 import { ProgressBar } from './progress.ts';
@@ -61,8 +62,9 @@ export async function load(
 
 function chosenFormat(text: string | undefined): Format | undefined {
   const { data, error } = formatOptions.shape.format.safeParse(text);
-  if (error) throw new FreshetError('usage', `there is no format "${text}"`, { hint: error.issues[0]?.message });
-  return data;
+  if (!error) return data;
+  const hint = suggest(text ?? '', formatOptions.shape.format.unwrap().options);
+  throw new FreshetError('usage', `there is no format "${text}"`, { hint });
 }
 
 function formatOf(file: string): Format {
@@ -109,5 +111,6 @@ async function* chunksOf(
 }
 
 function unreadable(file: string, error: unknown): FreshetError {
-  return new FreshetError('invalid', `cannot read "${file}": ${messageOf(error)}`, { cause: error });
+  const reason = (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error);
+  return new FreshetError('invalid', `cannot read "${file}": ${reason}`, { cause: error });
 }

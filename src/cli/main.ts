@@ -12,7 +12,8 @@ export async function main(argv: string[]): Promise<void> {
     });
   }
   try {
-    await program().parseAsync(argv);
+    // SQL that starts with a comment would pass for an option.
+    await program().parseAsync(argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument)));
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
@@ -45,7 +46,8 @@ function program(): Command {
         : (await import('./run.ts')).run(directory, options),
     );
   inProject('query', 'run one read-only SELECT')
-    .argument('<sql>')
+    .argument('<sql>', 'a SELECT, or "FROM NAME" to run a query of the project')
+    .option('--param <name=value>', "one of that query's parameters; may be repeated", addParameter)
     .addOption(new Option('--format <format>', 'how to print it').choices(['table', 'json', 'csv']).default('table'))
     .action(async (sql, options) => (await import('./query.ts')).query(sql, options));
   inProject('load', 'add files to a stream or table')
@@ -69,7 +71,7 @@ function program(): Command {
   onFolder('test', 'run tests/*.yaml on a virtual clock')
     .option('--filter <text>', 'only the tests whose names hold this text')
     .action(async (directory, options) => (await import('./test.ts')).test(directory, options));
-  onFolder('verify', 'compare each view with its SQL over history').action(async (directory, options) =>
+  onFolder('verify', 'compare each view and table with its batch answer').action(async (directory, options) =>
     (await import('./verify.ts')).verify(directory, options),
   );
   onFolder('rebuild', 'recompute each view from history').action(async (directory, options) =>
@@ -81,4 +83,10 @@ function program(): Command {
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function addParameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write name=value.');
+  return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
 }

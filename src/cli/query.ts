@@ -5,9 +5,11 @@ import { printable } from './terminal.ts';
 
 export async function query(
   sql: string,
-  options: ProjectOptions & { format: 'table' | 'json' | 'csv' },
+  options: ProjectOptions & { format: 'table' | 'json' | 'csv'; param?: Record<string, string> },
 ): Promise<void> {
-  const { columns, json } = await withOwner(targetOf(options.project, options), (owner) => owner.query(sql));
+  const { columns, json } = await withOwner(targetOf(options.project, options), (owner) =>
+    owner.query(sql, options.param ?? {}),
+  );
   let text = json;
   if (options.format !== 'json') {
     const render = options.format === 'csv' ? renderCsv : (await import('./table.ts')).renderTable;

@@ -33,5 +33,9 @@ function failuresOf({ relations, sinks }: ProjectInfo): string[] {
   return [
     ...relations.map(({ kind, name, error, source }) => ({ kind, name, error: error ?? source?.error })),
     ...sinks.map(({ name, error }) => ({ kind: 'sink', name, error })),
-  ].flatMap(({ kind, name, error }) => (error ? [`the ${kind} "${name}" failed: ${error}`] : []));
+  ].flatMap(({ kind, name, error }) => {
+    if (!error) return [];
+    // A view's error begins with its name.
+    return `the ${kind} ${kind === 'view' ? error : `"${name}" failed: ${error}`}`;
+  });
 }

@@ -31,7 +31,10 @@ export function printError(error: unknown): void {
   if (error instanceof FreshetError && error.hint) remark(`  hint: ${error.hint}`);
 }
 
-/** Logs to standard error. A command that ends soon leaves out the time and the routine news. */
+/**
+ * Logs to standard error. A command that ends soon leaves out the time and the routine news, and keeps the word
+ * "error" for what makes it fail.
+ */
 export function terminalLog(now?: () => number): Logger {
   const write = (label: string, message: string): void => {
     const time = now ? `${new Date(now()).toISOString()} ` : '';
@@ -42,7 +45,7 @@ export function terminalLog(now?: () => number): Logger {
   return {
     info: (message) => now && write('info', message),
     warn: (message) => write('warning', message),
-    error: (message) => write('error', message),
+    error: (message) => write(now ? 'error' : 'warning', message),
   };
 }
 

@@ -5,6 +5,7 @@ import { counted, grouped, print } from './terminal.ts';
 
 export async function verify(directory: string, options: DataOption): Promise<void> {
   const verdicts = await withOwner(targetOf(directory, options), (owner) => owner.verify());
+  if (verdicts.length === 0) print('The project has no views');
   for (const verdict of verdicts) {
     const fault = faultOf(verdict);
     print(`${verdict.view}: ${fault ?? `ok, ${counted(verdict.rows, 'row')}`}`);
@@ -12,8 +13,8 @@ export async function verify(directory: string, options: DataOption): Promise<vo
   }
 }
 
-function faultOf({ missing, extra, error }: Verdict): string | undefined {
-  if (error) return `failed: ${error}`;
+function faultOf({ view, missing, extra, error }: Verdict): string | undefined {
+  if (error) return error.startsWith(`"${view}" `) ? error.slice(view.length + 3) : `failed: ${error}`;
   if (missing + extra > 0) return `differs: ${counted(missing, 'row')} missing, ${grouped(extra)} extra`;
   return undefined;
 }

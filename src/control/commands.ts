@@ -1,10 +1,11 @@
 import type { Freshet, Result } from '../api.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
+import { select } from './select.ts';
 
 /** What a command may ask of the owner of a data directory, which is this process or another. */
 export interface Commands extends Pick<Freshet, 'verify' | 'rebuild' | 'delete' | 'retry'> {
-  query(sql: string): Promise<Pick<Result, 'columns' | 'json'>>;
+  query(sql: string, parameters: Record<string, string>): Promise<Pick<Result, 'columns' | 'json'>>;
   schemaOf(name: string): Promise<RowSchema>;
   push(name: string, batch: Batch): Promise<Receipt>;
 }
@@ -21,7 +22,7 @@ export function commandsOver(send: (call: Call) => Promise<unknown>): Commands {
   const call = <Answer>(method: Call['method'], args: unknown[], bytes?: Uint8Array): Promise<Answer> =>
     send({ method, args, bytes }) as Promise<Answer>;
   return {
-    query: (sql) => call('query', [sql]),
+    query: (sql, parameters) => call('query', [sql, parameters]),
     schemaOf: (name) => call('schemaOf', [name]),
     push: (name, { bytes, ...batch }) => call('push', [name, batch], bytes),
     delete: (name, where) => call('delete', [name, where]),
@@ -35,7 +36,7 @@ export async function perform(freshet: Freshet, { method, args, bytes = new Uint
   const subject = args[0] as string;
   switch (method) {
     case 'query': {
-      const { columns, json } = await freshet.query(subject);
+      const { columns, json } = await select(freshet, subject, args[1] as Record<string, string>);
       return { columns, json };
     }
     case 'schemaOf':

@@ -79,7 +79,10 @@ test('run --once goes on where it ended, without loading the server, and fails w
   writeFileSync(join(project, 'in.jsonl'), '{"word":"three"}\n', { flag: 'a' });
   const second = await freshet(project, 'run', '--once');
   expect(second).toMatchObject({ status: 1, stdout: expect.stringMatching(/^Read 1 row in/) });
-  expect(second.stderr).toMatch(/"total".*three/s);
+  expect(second.stderr.match(/^error: .*/gm)).toEqual([
+    expect.stringMatching(/^error: the view "total" failed: Conv.*three/),
+  ]);
+  expect((await freshet(project, 'verify')).stdout).toMatch(/^total: failed: Conv.*three/);
 });
 
 test('check and explain describe a project, and every command shows its mistakes', async () => {
@@ -109,8 +112,25 @@ test.each([
   expect(answer).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
 
+test('query runs a named query, and takes SQL that starts with a comment', async () => {
+  const project = folder({
+    'pipeline.sql': `CREATE QUERY Twice(word VARCHAR, times INT DEFAULT 2) AS SELECT repeat($word, $times) AS text;`,
+  });
+  await server(project);
+  expect(await rowsOf(project, 'FROM twice', '--param', 'word=a=')).toEqual([{ text: 'a=a=' }]);
+  expect(await rowsOf(project, 'select * from twice();', '--param', 'word=b', '--param=times=3')).toEqual([
+    { text: 'bbb' },
+  ]);
+  expect(await rowsOf(project, '-- one\nSELECT 1 AS n')).toEqual([{ n: 1 }]);
+  for (const sql of ['SELECT text FROM twice', "FROM twice('a')"]) {
+    expect((await freshet(project, 'query', sql)).stderr).toMatch(/^error: "Twice" is a query.*"FROM Twice"/s);
+  }
+  expect((await freshet(project, 'query', 'SELECT 1', '--param', 'a=1')).status).toBe(2);
+});
+
 test.each([
   [[], 'Usage'],
+  [['query', 'FROM q', '--param', 'a'], 'name=value'],
   [['frobnicate'], 'unknown command'],
   [['query'], 'sql'],
   [['query', 'SELECT 1', '--format', 'xml'], 'table, json, csv'],
