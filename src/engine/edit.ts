@@ -30,15 +30,18 @@ export function conflictsOf({ journal }: Core, { project, catalog, definitions }
       });
     }
   }
+  const kept = new Set(Object.keys(frozen).filter((id) => frozen[id]?.files.some(({ rows }) => rows > 0)));
   for (const { name, span } of project.views) {
-    const stored = frozen[name.toLowerCase()];
-    if (!stored?.files.some(({ rows }) => rows > 0) || stored.meaning === catalog.get(name.toLowerCase())?.meaning)
-      continue;
-    const message = `this edit would lose data: "${name}" has frozen windows, whose rows retention has dropped`;
+    const id = name.toLowerCase();
+    const meaning = catalog.get(id)?.meaning;
+    const changed = kept.has(id) && frozen[id]?.meaning !== meaning;
+    const renamed = [...kept].find((old) => !kept.has(id) && !catalog.has(old) && frozen[old]?.meaning === meaning);
+    if (!changed && !renamed) continue;
+    const message = `this edit would lose data: "${renamed ?? name}" has frozen windows, whose rows retention has dropped`;
     conflicts.push({
       severity: 'error',
       message,
-      hint: 'Leave it as it was, and add the new SELECT under another name.',
+      hint: `Leave it as it was, and add ${renamed ? `CREATE VIEW ${name} AS FROM ${renamed}` : 'the new SELECT under another name'}.`,
       span,
     });
   }

@@ -2,7 +2,7 @@
 import type { ReadOptions } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import { emptyVisibleRows, lookUpRelation, type RelationPlan, rowId } from '../plan/catalog.ts';
-import { visibleRows } from '../plan/compile.ts';
+import { sortedRows, visibleRows } from '../plan/compile.ts';
 import { sameName } from '../plan/names.ts';
 import type { QueryPlan } from '../plan/project.ts';
 import { type CompiledQuery, compileQuery, type Moment, watermarkType } from '../plan/query.ts';
@@ -106,7 +106,7 @@ function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery,
             lastWindow && shape.window
               ? `FROM (${all}) WHERE ${shape.window.fields.at} = ${newestEndBy(shape.window, watermarkType(snapshot.catalog, relation) as string, snapshot.watermark(relation.id), all)}`
               : all;
-          return `${visibleRows(shape, rows)}${relation.kind === 'view' && relation.order ? ` ORDER BY ${relation.order}` : ''}`;
+          return sortedRows(shape, rows, relation.kind === 'view' ? relation.order : undefined);
         }),
       ),
   };

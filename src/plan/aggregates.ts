@@ -1,6 +1,7 @@
 // Which aggregates can be computed from partials, and how. Each one listed has a test against its batch answer.
-import { argumentsOf, type Expression, type Ordering } from '../sql/ast.ts';
+import { argumentsOf, type Expression, find, type Ordering, rewrite } from '../sql/ast.ts';
 import type { Syntax } from '../sql/syntax.ts';
+import { goesByPosition, sortedFurther } from './row-order.ts';
 
 export interface Merge {
   partial(call: string): string;
@@ -42,11 +43,22 @@ export function mergeOf(call: Expression): Merge | undefined {
   };
 }
 
-const orderSensitive = new Set(
-  'first last arbitrary any_value list array_agg string_agg group_concat listagg mode'.split(' '),
-);
-
 const extremes: Record<string, string> = { argmax: 'arg_max', max_by: 'arg_max', argmin: 'arg_min', min_by: 'arg_min' };
+
+/** `settledAggregate` for each aggregate in an expression. */
+export async function settledAggregates(
+  tree: Expression,
+  arrivalOrder: Ordering[],
+  syntax: Syntax,
+): Promise<Expression> {
+  const settled = new Map<Expression, Expression>();
+  for (const call of find(
+    tree,
+    (node) => goesByPosition(node) || /^arg_?m|^m(ax|in)_by$/.test(node.function_name ?? ''),
+  ))
+    settled.set(call, await settledAggregate(call, arrivalOrder, syntax));
+  return rewrite(tree, (node) => settled.get(node));
+}
 
 /** Makes an aggregate give one answer, whatever the order in which its rows are stored. */
 export async function settledAggregate(
@@ -57,12 +69,9 @@ export async function settledAggregate(
   const name = extremes[call.function_name ?? ''] ?? call.function_name ?? '';
   const [value, by, ...more] = argumentsOf(call);
   const orders = call.order_bys?.orders ?? [];
-  if (orderSensitive.has(name)) {
+  if (goesByPosition(call)) {
     const ties = call.distinct && value ? [{ type: 'ASCENDING', null_order: 'ORDER_DEFAULT', expression: value }] : [];
-    return {
-      ...call,
-      order_bys: { type: 'ORDER_MODIFIER', orders: [...orders, ...(call.distinct ? ties : arrivalOrder)] },
-    };
+    return sortedFurther(call, call.distinct ? ties : arrivalOrder);
   }
   const plain = !call.distinct && orders.length === 0 && more.length === 0;
   if (!/^arg_(max|min)(_null)?$/.test(name) || !value || !by || !plain) return call;

@@ -15,13 +15,15 @@ export interface Bound {
 export interface Source {
   operator: Operator;
   scope: Visible[];
+  /** The ORDER BY of the subquery or view that the rows come from. */
+  order?: Ordering[];
 }
 
 export interface BindContext {
   syntax: Syntax;
   references: Reference[];
-  /** New fields for a relation's columns. */
-  scan(relation: string): Bound['outputs'];
+  /** A relation, with new fields. */
+  scan(relation: string): Bound;
   /** The names of the aggregate functions and macros that the view calls. */
   aggregates: ReadonlySet<string>;
   /** By name in lower case. Each mention of a CTE is bound anew, to get fields of its own. */

@@ -1,15 +1,29 @@
 import type { SelectNode, TableRef } from '../sql/ast.ts';
-import { argumentsOf, column, comparison, conjuncts, type Expression, find, objectsIn } from '../sql/ast.ts';
+import { argumentsOf, column, comparison, conjuncts, type Expression, find, objectsIn, rewrite } from '../sql/ast.ts';
 import type { BindContext, Bound, Source } from './bind-context.ts';
+import { unique } from './flow.ts';
 import { lookUp, resolve, sameName, unsupported, type Visible } from './names.ts';
-import { compute, fieldOf, filter, type Join, type Named, type Operator } from './operators.ts';
+import { compute, fieldOf, fieldsIn, filter, type Join, type Named, type Operator } from './operators.ts';
 import { plainSql, referenceIndex, type WindowRef } from './references.ts';
+import type { Shape } from './stages.ts';
 
 export async function bindFrom(table: TableRef, context: BindContext): Promise<Source> {
   if (table.sample) throw unsupported('a sample');
   if (table.type === 'JOIN') return bindJoin(table, context);
-  const { operator, outputs } = await bindTable(table, context);
-  return { operator, scope: visibleAs(table, outputs) };
+  const { operator, outputs, order } = await bindTable(table, context);
+  return { operator, scope: visibleAs(table, outputs), order };
+}
+
+export function bindScan(relation: string, { columns, order = [] }: Shape, newField: () => string): Bound {
+  const shown = columns.map(({ field }) => field);
+  const sortedBy = unique(fieldsIn(order)).filter((field) => !shown.includes(field));
+  const stored = [...shown, ...sortedBy];
+  const fields = stored.map(() => newField());
+  return {
+    operator: { kind: 'scan', relation, sortedBy, fields },
+    outputs: columns.map(({ name }, index) => ({ name, field: fields[index] as string })),
+    order: rewrite(order, (node) => column(fields[stored.indexOf(fieldOf(node) as string)] as string)),
+  };
 }
 
 function visibleAs(table: TableRef, outputs: Bound['outputs']): Visible[] {
@@ -20,12 +34,9 @@ function visibleAs(table: TableRef, outputs: Bound['outputs']): Visible[] {
   }));
 }
 
-async function bindTable(table: TableRef, context: BindContext): Promise<Omit<Bound, 'order'>> {
+async function bindTable(table: TableRef, context: BindContext): Promise<Bound> {
   const reference = context.references[referenceIndex(table) ?? -1];
-  if (reference) {
-    const outputs = context.scan(reference.name);
-    return { operator: { kind: 'scan', relation: reference.name, fields: outputs.map((o) => o.field) }, outputs };
-  }
+  if (reference) return context.scan(reference.name);
   const cte = table.type === 'BASE_TABLE' && context.ctes.get(table.table_name?.toLowerCase() ?? '');
   if (cte) return cte();
   if (![...objectsIn(table)].some((node) => node.type === 'BASE_TABLE')) return bindConstant(table, context);
@@ -35,17 +46,17 @@ async function bindTable(table: TableRef, context: BindContext): Promise<Omit<Bo
 }
 
 /** VALUES, `range()` and the like. */
-async function bindConstant(table: TableRef, context: BindContext): Promise<Omit<Bound, 'order'>> {
+async function bindConstant(table: TableRef, context: BindContext): Promise<Bound> {
   const select = (await context.syntax.parse(table.type === 'EMPTY' ? 'SELECT 1' : 'SELECT * FROM t')) as SelectNode;
   const sql = await plainSql({ ...select, from_table: table } as SelectNode, context.syntax);
   const columns = await context.syntax.describe(sql).catch(() => Promise.reject(unsupported('a lateral join')));
   const outputs = columns.map(({ name }) => ({ name, field: context.newField() }));
   const fields = outputs.map(({ field }) => field);
-  return { operator: { kind: 'opaque', sql, relations: [], fields, reason: '' }, outputs };
+  return { operator: { kind: 'opaque', sql, relations: [], fields, reason: '' }, outputs, order: [] };
 }
 
-async function bindWindow(window: WindowRef, context: BindContext): Promise<Omit<Bound, 'order'>> {
-  const { operator, scope } = await bindFrom(window.rows, context);
+async function bindWindow(window: WindowRef, context: BindContext): Promise<Bound> {
+  const { operator, scope, order = [] } = await bindFrom(window.rows, context);
   const computed: Named[] = [];
   const [time, ...keys] = [column(window.time), ...window.keys].map((written) => {
     const expression = resolveIn(scope, written);
@@ -62,6 +73,7 @@ async function bindWindow(window: WindowRef, context: BindContext): Promise<Omit
       { name: 'window_start', field: fields.start },
       { name: 'window_end', field: fields.end },
     ],
+    order,
   };
 }
 

@@ -116,8 +116,10 @@ function readEnding({ modifiers }: QueryNode, items: Item[], lookup: Lookup): En
 
 async function finish(builder: OperatorBuilder, items: Item[], ending: Ending): Promise<Bound> {
   const fields = await builder.fields(items.map(({ expression }) => expression));
-  const sortFields = await builder.fields(ending.order.map(({ expression }) => expression));
-  const order = ending.order.map((item, index) => ({ ...item, expression: column(sortFields[index] as string) }));
+  // As in DuckDB, sorted rows stay sorted, so a LIMIT over a sorted subquery or view takes its first rows.
+  const sorting = ending.order.length > 0 || ending.distinct?.length === 0 ? ending.order : builder.order;
+  const sortFields = await builder.fields(sorting.map(({ expression }) => expression));
+  const order = sorting.map((item, index) => ({ ...item, expression: column(sortFields[index] as string) }));
   if (ending.distinct?.length === 0) {
     if (!sortFields.every((field) => fields.includes(field))) throw unsupported('DISTINCT ordered by another column');
     await builder.aggregate(fields.map(column), []);

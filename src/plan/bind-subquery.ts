@@ -1,9 +1,19 @@
 // Turns a subquery in an expression into a join that gives each row the subquery's value.
-import { column, comparison, conjuncts, type Expression, find, type QueryNode, type SelectNode } from '../sql/ast.ts';
+import {
+  column,
+  comparison,
+  conjuncts,
+  type Expression,
+  find,
+  type QueryNode,
+  rewrite,
+  type SelectNode,
+} from '../sql/ast.ts';
 import type { BindContext, Bound, Source } from './bind-context.ts';
 import { bindFrom } from './bind-from.ts';
 import { lookUp, resolve, unsupported } from './names.ts';
 import { filter, type Named, type Operator, readsOnly } from './operators.ts';
+import { inOrder } from './row-order.ts';
 
 export interface Joined {
   operator: Operator;
@@ -74,7 +84,8 @@ async function bindCorrelated(
   const others = node.modifiers.filter((modifier) => !modifier.orders);
   const first = others.some(({ limit, offset }) => limit?.literal?.text === '1' && !offset);
   const clauses = { ...node, from_table: undefined };
-  const nested = find(clauses, (item) => item.class === 'SUBQUERY' || item.class === 'WINDOW').length > 0;
+  const nested =
+    find(clauses, (item) => /SUBQUERY|WINDOW/.test(item.class) || item.function_name === 'unnest').length > 0;
   if (grouped || node.having || nested || others.length > Number(first)) throw refused;
   if (order.some(({ expression }) => expression.class === 'CONSTANT')) throw refused;
 
@@ -101,8 +112,9 @@ async function bindCorrelated(
     conditions,
     value: {
       field,
-      select: scalar ? bind(item) : 'exists',
-      order: order.map((ordering) => ({ ...ordering, expression: bind(ordering.expression) })),
+      select: scalar ? inOrder(bind(item), inner.order ?? []) : 'exists',
+      order: order.length > 0 ? rewrite(order, bind) : (inner.order ?? []),
+      aggregated,
       first: scalar && first && !aggregated,
     },
   };

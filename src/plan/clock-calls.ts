@@ -1,6 +1,6 @@
 // The calls whose value is the time. A view may have none; in a query they become the project's clock.
 import { clockFunctions } from '../project/volatile.ts';
-import { argumentsOf, columnName, type Expression, objectsIn, rewrite } from '../sql/ast.ts';
+import { argumentsOf, columnName, type Expression } from '../sql/ast.ts';
 import type { Syntax } from '../sql/syntax.ts';
 
 /** The function that a node calls, also where a keyword such as `current_date` stands for the call. */
@@ -26,16 +26,4 @@ export async function clockValue(node: Expression, now: string, syntax: Syntax):
   if (/localtimestamp/.test(name)) return `${now}::TIMESTAMP`;
   if (/localtime/.test(name)) return `${now}::TIMESTAMP::TIME`;
   return /time$/.test(name) ? `${now}::TIMETZ` : now;
-}
-
-/** Puts the bodies of the macros that read the clock in place of their calls. */
-export async function exposeClock<Tree>(tree: Tree, syntax: Syntax): Promise<Tree> {
-  const bodies = new Map<unknown, Expression>();
-  for (const call of objectsIn(tree) as Iterable<Partial<Expression>>) {
-    if (call.class !== 'FUNCTION' || readsClock(call)) continue;
-    if (!(await syntax.throughMacros({ function_name: call.function_name })).some(readsClock)) continue;
-    const body = await syntax.inlined(call as Expression);
-    if (body) bodies.set(call, await exposeClock(body, syntax));
-  }
-  return bodies.size > 0 ? rewrite(tree, (node) => bodies.get(node)) : tree;
 }

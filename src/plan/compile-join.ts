@@ -1,5 +1,5 @@
 import { type Comparator, type Expression, readings } from '../sql/ast.ts';
-import { settledAggregate } from './aggregates.ts';
+import { settledAggregates } from './aggregates.ts';
 import { tieBreak } from './compile-scope.ts';
 import { type CompileContext, extend, type Flow, seal, sourceBranch, stageId, storedFields, unique } from './flow.ts';
 import { unsupported } from './names.ts';
@@ -104,7 +104,9 @@ export async function compileJoin(join: Join, later: string[], context: CompileC
   const keyed = oneMatch || atMostOneOf(1) ? left : atMostOneOf(0) ? right : undefined;
   const lead = padded[0] || (type === 'inner' && !oneMatch && !left.time && !left.window) ? right : left;
   const arrival = keyed?.arrival ?? [...left.arrival, ...right.arrival];
-  const { expiry, ...times } = inherited(type === 'full' ? undefined : lead, lead === left ? right : left, flows);
+  const other = { ...(lead === left ? right : left) };
+  if (value?.aggregated) other.expiry &&= { ...other.expiry, effect: 'totals' };
+  const { expiry, ...times } = inherited(type === 'full' ? undefined : lead, other, value ? [left, other] : flows);
   const placing = flows.findIndex((flow) => flow.arrival[0] === arrival[0]);
   const own = flows[placing]?.expiry;
   return {
@@ -173,7 +175,7 @@ async function applier(
   const item =
     select === 'exists'
       ? '1'
-      : await context.syntax.printExpression(await settledAggregate(select, tieBreak(right, false), context.syntax));
+      : await context.syntax.printExpression(await settledAggregates(select, tieBreak(right, false), context.syntax));
   return (left, rows) =>
     `SELECT *, ${select === 'exists' ? 'EXISTS ' : ''}(SELECT ${item} FROM (${rows}) AS __b WHERE ${condition}${ending}) AS ${field} FROM (${left}) AS __a`;
 }

@@ -1,5 +1,5 @@
 // The operators that look at many rows at once: window functions, rankings and sessions.
-import { column, type Expression, type Ordering } from '../sql/ast.ts';
+import { ascending, type Expression, type Ordering } from '../sql/ast.ts';
 import {
   type CompileContext,
   combinedExpiry,
@@ -12,6 +12,7 @@ import {
   withoutWindow,
 } from './flow.ts';
 import { fieldOf, fieldsIn, type Named, namesOf, type Over, type Windowing } from './operators.ts';
+import { goesByPosition, sortedFurther } from './row-order.ts';
 import { shortlister } from './shortlist.ts';
 import { added, listOf, type Sql } from './stages.ts';
 import { floorTo, windowedRows } from './windows.ts';
@@ -57,30 +58,24 @@ export function keepRows(
 /** Orders rows that tie: by arrival in the given direction, then by the rest of their key. */
 export function tieBreak({ key, arrival }: Flow, latestFirst: boolean): Ordering[] {
   return [...arrival, ...key.filter((field) => !arrival.includes(field))].map((field) => ({
-    type: latestFirst && arrival.includes(field) ? 'DESCENDING' : 'ASCENDING',
-    null_order: 'ORDER_DEFAULT',
-    expression: column(field),
+    ...ascending(field),
+    ...(latestFirst && arrival.includes(field) && { type: 'DESCENDING' }),
   }));
 }
-
-const positional = ['row_number', 'lag', 'lead', 'ntile'];
 
 /** Makes a window function give one answer, whatever the order in which its rows are stored. */
 function settled(call: Expression, { partition, top }: Over, flow: Flow): Expression {
   const orders = call.orders ?? [];
-  const frame = `${call.start} ${call.end}`;
-  const whole = frame === 'UNBOUNDED_PRECEDING UNBOUNDED_FOLLOWING';
-  const name = call.function_name ?? '';
-  const ranks = /rank|cume_dist/.test(name);
-  const firstValue = name === 'first_value' && frame === 'UNBOUNDED_PRECEDING CURRENT_ROW_RANGE' && !call.ignore_nulls;
-  const byPosition = positional.includes(name) || firstValue || (!ranks && (frame.includes('ROWS') || whole));
-  // Breaking ties would leave no peers to exclude.
-  if (!byPosition || /GROUP|TIES/.test(call.exclude_clause ?? '')) return call;
+  if (!goesByPosition(call)) return call;
   const taken = [...partition, ...orders.map(({ expression }) => fieldOf(expression))];
   const latestFirst = orders[0] ? orders[0].type === 'DESCENDING' : top === 1 && partition.length > 0;
   const rest = tieBreak(flow, latestFirst).filter(({ expression }) => !taken.includes(fieldOf(expression)));
-  return { ...call, orders: [...orders, ...rest] };
+  return sortedFurther(call, rest);
 }
+
+/** A running or grand total, which would shrink as old rows leave. */
+const isTotal = ({ type, start }: Expression): boolean =>
+  type === 'WINDOW_AGGREGATE' && start === 'UNBOUNDED_PRECEDING';
 
 export async function compileOver(over: Over, later: string[], context: CompileContext): Promise<Flow> {
   const { partition, top } = over;
@@ -90,7 +85,7 @@ export async function compileOver(over: Over, later: string[], context: CompileC
   const printed: string[] = [];
   for (const call of calls) printed.push(await context.syntax.printExpression(call));
   const windowed = withinWindow(flow, partition);
-  const expiry = combinedExpiry(flow, windowed, false);
+  const expiry = combinedExpiry(flow, windowed, calls.some(isTotal));
   const first = calls[0] as Expression;
   const shortlist = top === undefined ? undefined : await shortlister(first, partition, top, context.syntax);
 

@@ -7,6 +7,7 @@ import { type CompileContext, extend, type Flow, seal, sourceBranch, stageId, un
 import type { Named, Opaque, Operator, Scan, Union, Unnest, Windowing } from './operators.ts';
 import { fieldsIn, namesOf } from './operators.ts';
 import { withRelations } from './references.ts';
+import { orderSql } from './shortlist.ts';
 import type { Shape, WholeStage } from './stages.ts';
 import { windowedRows, windowsPerRow } from './windows.ts';
 
@@ -50,8 +51,8 @@ async function print(values: Named[], { syntax }: CompileContext): Promise<strin
 }
 
 /** The fields of a relation's stored rows, hidden ones too. */
-export function fieldsOfShape({ columns, key, window, time }: Omit<Shape, 'types'>): string[] {
-  const hidden = [...key, ...(window ? [window.fields.at] : []), ...(time ? [time.field] : [])];
+export function fieldsOfShape({ columns, key, window, time, order }: Omit<Shape, 'types'>): string[] {
+  const hidden = [...key, ...(window ? [window.fields.at] : []), ...(time ? [time.field] : []), ...fieldsIn(order)];
   return unique([...columns.map(({ field }) => field), ...hidden]);
 }
 
@@ -60,17 +61,18 @@ export function expiryOf({ expiry }: Shape): Shape['expiry'] {
   return expiry?.effect === 'rows' ? expiry : undefined;
 }
 
-function compileScan({ relation, fields }: Scan, context: CompileContext): Flow {
+function compileScan({ relation, fields, sortedBy }: Scan, context: CompileContext): Flow {
   const shape = context.shapeOf(relation);
   const { columns, key, arrival, window, time, sequence } = shape;
-  const names = new Map(columns.map(({ field }, index) => [field, fields[index] as string] as const).reverse());
+  const bound = [...columns.map(({ field }) => field), ...sortedBy];
+  const names = new Map(bound.map((field, index) => [field, fields[index] as string] as const).reverse());
   const renamed = (field: string): string => {
     if (!names.has(field)) names.set(field, context.newField());
     return names.get(field) as string;
   };
   const hidden = fieldsOfShape(shape).filter((field) => !names.has(field));
   const list = [
-    ...columns.map(({ field }, index) => `${identifier(field)} AS ${fields[index]}`),
+    ...bound.map((field, index) => `${identifier(field)} AS ${fields[index]}`),
     ...hidden.map((field) => `${identifier(field)} AS ${renamed(field)}`),
   ];
   return {
@@ -94,17 +96,19 @@ function compileScan({ relation, fields }: Scan, context: CompileContext): Flow 
 }
 
 /** Equal rows are told apart by a count. The last field is a row's place in the result's own order. */
-function compileOpaque({ sql, relations, fields, reason }: Opaque, context: CompileContext): Flow {
+async function compileOpaque({ sql, relations, fields, reason }: Opaque, context: CompileContext): Promise<Flow> {
+  const orders: string[] = [];
+  for (const name of relations) orders.push(await orderSql(context.shapeOf(name).order ?? [], context.syntax));
   const [copy, place] = [context.newField(), context.newField()];
   const key = [...fields, copy];
-  const ordered = relations.length > 0 && /\bORDER BY\b/.test(sql);
+  const ordered = relations.length > 0 && (/\bORDER BY\b/.test(sql) || orders.some(Boolean));
   const stored = ordered ? [...key, place] : key;
   const stage: WholeStage = {
     kind: 'whole',
     id: stageId(context),
     relations: unique(relations),
     body: (rowsOf) => {
-      const visible = relations.map((name) => visibleRows(context.shapeOf(name), rowsOf(name)));
+      const visible = relations.map((name, index) => sortedRows(context.shapeOf(name), rowsOf(name), orders[index]));
       return `SELECT ${fields.join(', ')}, row_number() OVER (PARTITION BY ${fields.join(', ')} ORDER BY ${place}) AS ${copy}${ordered ? `, ${place}` : ''}
         FROM (SELECT *, row_number() OVER () AS ${place} FROM (${withRelations(sql, visible)}) AS __whole(${fields.join(', ')}))`;
     },
@@ -129,6 +133,10 @@ function compileOpaque({ sql, relations, fields, reason }: Opaque, context: Comp
 export function visibleRows({ columns }: Pick<Shape, 'columns'>, rows: string, more: string[] = []): string {
   const list = columns.map(({ name, field }) => `${identifier(field)} AS ${identifier(name)}`);
   return `SELECT ${[...list, ...more].join(', ')} FROM (${rows})`;
+}
+
+export function sortedRows(shape: Shape, rows: string, order: string | undefined): string {
+  return `${visibleRows(shape, rows)}${order ? ` ORDER BY ${order}` : ''}`;
 }
 
 async function compileUnnest(unnest: Unnest, needed: string[], context: CompileContext): Promise<Flow> {

@@ -3,7 +3,7 @@ import type { Operator } from './operators.ts';
 import { type Branch, listOf, type ScopeStage, type Shape, type Sql, type Stage } from './stages.ts';
 
 /** Rows on their way to the next stage. */
-export interface Flow extends Omit<Shape, 'columns' | 'types'> {
+export interface Flow extends Omit<Shape, 'columns' | 'types' | 'order'> {
   branches: Branch[];
   fields: string[];
   /** The stage that the rows come from, while more work can still become part of its body. */

@@ -80,5 +80,6 @@ export async function planCurrent(input: InputPlan, context: PlanContext): Promi
   const references = [{ name: input.id, position: undefined, lastWindow: false }];
   const plan = await planView({ id: input.current as string, name: input.name, text: sql, node, references }, context);
   if (kind === 'stream') (plan.stages[0] as CopyStage).output.hashed = plan.shape.columns.map(({ field }) => field);
-  return plan;
+  // Its ORDER BY only picks the latest row.
+  return { ...plan, order: '', shape: { ...plan.shape, order: [] } };
 }

@@ -12,10 +12,13 @@ import type { BindContext, Source } from './bind-context.ts';
 import { bindSubquery } from './bind-subquery.ts';
 import { unsupported } from './names.ts';
 import { compute, fieldOf, filter, type Named, type Operator } from './operators.ts';
+import { inOrder } from './row-order.ts';
 
 /** Stacks the operators of one SELECT, clause by clause. Its expressions are over fields. */
 export class OperatorBuilder {
   operator: Operator;
+  /** The order that the rows came in with, until they are grouped. */
+  order: Ordering[];
   readonly #scope: Source['scope'];
   readonly #context: BindContext;
   /** The field that already holds an expression's value, by signature. */
@@ -23,6 +26,7 @@ export class OperatorBuilder {
 
   constructor(source: Source, context: BindContext) {
     this.operator = source.operator;
+    this.order = source.order ?? [];
     this.#scope = source.scope;
     this.#context = context;
   }
@@ -52,13 +56,14 @@ export class OperatorBuilder {
     const aggregates: Named[] = [];
     const calls = find(later, (node) => isAggregate(node, this.#context));
     for (const call of this.#unknown(calls)) {
-      const expression = await this.#lower(call, false);
+      const expression = inOrder(await this.#lower(call, false), this.order);
       aggregates.push({ field: this.#remember(call).field, expression });
     }
     const groups = [...new Set(fields)];
     const kept = [...groups, ...aggregates.map(({ field }) => field)];
     this.#known = new Map([...this.#known].filter(([, field]) => kept.includes(field)));
     this.operator = { kind: 'aggregate', input: this.operator, groups, aggregates };
+    this.order = [];
   }
 
   /** Computes every window function in `later`. */
@@ -68,7 +73,7 @@ export class OperatorBuilder {
       const partition = [...new Set(await this.fields(call.partitions ?? []))].sort();
       const expression = await this.#lower({ ...call, partitions: partition.map(column) }, false);
       const over = byPartition.get(partition.join()) ?? { partition, functions: [] };
-      over.functions.push({ field: this.#remember(call).field, expression });
+      over.functions.push({ field: this.#remember(call).field, expression: inOrder(expression, this.order) });
       byPartition.set(partition.join(), over);
     }
     for (const over of byPartition.values()) this.operator = { kind: 'over', input: this.operator, ...over };

@@ -10,10 +10,11 @@ export interface Named {
 
 export type Operator = Scan | Opaque | Compute | Filter | Unnest | Windowing | Union | Join | Aggregate | Over;
 
-/** `fields` stand for the relation's columns, in order. */
+/** `fields` stand for the relation's columns, then for the `sortedBy` fields that it stores besides. */
 export interface Scan {
   kind: 'scan';
   relation: string;
+  sortedBy: string[];
   fields: string[];
 }
 
@@ -70,7 +71,7 @@ export interface Join {
   left: Operator;
   right: Operator;
   conditions: Expression[];
-  value?: { field: string; select: Expression | 'exists'; order: Ordering[]; first: boolean };
+  value?: { field: string; select: Expression | 'exists'; order: Ordering[]; first: boolean; aggregated?: boolean };
 }
 
 export interface Aggregate {
@@ -168,6 +169,7 @@ function limitRanks(operator: Operator, condition: Expression): Operator {
   }
   if (operator.kind !== 'over' || operator.functions.length !== 1) return operator;
   const { field, expression } = operator.functions[0] as Named;
+  if (expression.arg_orders?.length) return operator;
   if (!['row_number', 'rank', 'dense_rank', 'rank_dense'].includes(expression.function_name ?? '')) return operator;
   for (const [left, comparator, right] of readings(condition)) {
     const bound = integerOf(right);

@@ -13,7 +13,7 @@ import {
 import { literal, timestampLiteral } from '../sql/quote.ts';
 import { mistake } from '../sql/syntax.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
-import { clockValue, exposeClock, readsClock } from './clock-calls.ts';
+import { clockValue, readsClock } from './clock-calls.ts';
 import { plainSql, resolveReferences } from './references.ts';
 import { type TimeRange, timeRanges } from './time-ranges.ts';
 import type { PlanContext } from './view.ts';
@@ -65,7 +65,7 @@ export async function compileQuery(
   { syntax, catalog, timeZone }: PlanContext,
 ): Promise<CompiledQuery> {
   const watermarks: RelationPlan[] = [];
-  const query = await exposeClock(written, syntax);
+  const query = await syntax.exposed(written, readsClock);
 
   async function constantFor(node: Expression): Promise<string | undefined> {
     if (node.class === 'PARAMETER') {

@@ -11,6 +11,7 @@ import {
 } from '../sql/ast.ts';
 import { identifier } from '../sql/quote.ts';
 import { mistake, type Syntax } from '../sql/syntax.ts';
+import { sameName } from './names.ts';
 import { type Interval, type WindowSpec, windowedRows, windowSpec } from './windows.ts';
 
 /** One mention of a relation. The tree names it `placeholder(index)` from here on. */
@@ -119,7 +120,8 @@ export async function resolveReferences(root: QueryNode, syntax: Syntax, timeZon
       return named(located, path, ctes, true);
     }
     const intervals = rest.splice(0, name === 'HOP' ? 2 : 1);
-    const timeName = columnName(time);
+    const qualified = time?.column_names?.length === 2 && sameName(time.column_names[0], path?.at(-1));
+    const timeName = qualified ? time?.column_names?.[1] : columnName(time);
     const complete = intervals.length === (name === 'HOP' ? 2 : 1) && (name === 'SESSION' || rest.length === 0);
     if (!timeName || !complete || !(path || relation?.subquery)) throw misuse();
     const rows: TableRef = path

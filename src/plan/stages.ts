@@ -1,6 +1,6 @@
 // What the engine runs. SQL is built by functions from a SELECT to a SELECT, so that the same stage serves a
 // change, a scope and a whole batch. Rows on their way between stages carry `_diff`: 1 to add, -1 to take back.
-import type { Comparator } from '../sql/ast.ts';
+import type { Comparator, Ordering } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import type { WindowFields, WindowSpec } from './windows.ts';
 
@@ -121,6 +121,8 @@ export interface Shape {
   /** The parts of the key that are sequence numbers of events. */
   arrival: string[];
   appendOnly: boolean;
+  /** A view's ORDER BY, over single fields. */
+  order?: Ordering[];
   /** Grows from row to row, if the rows come from one stream in its order. */
   sequence?: string;
   /** `origin` is the stream whose event time it is, unchanged. */

@@ -1,10 +1,11 @@
 import { digestOf } from '../digest.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import { volatileFunctions } from '../project/volatile.ts';
-import { type Expression, objectsIn } from '../sql/ast.ts';
+import { ascending, type Expression, objectsIn, type QueryNode } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import { mistake, type Syntax } from '../sql/syntax.ts';
 import type { BindContext, Bound } from './bind-context.ts';
+import { bindScan } from './bind-from.ts';
 import { bindQuery } from './bind-query.ts';
 import type { ViewPlan } from './catalog.ts';
 import { type Catalog, emptyRows, emptyVisibleRows, lookUpRelation, type RelationPlan } from './catalog.ts';
@@ -14,6 +15,7 @@ import { type CompileContext, type Flow, seal, stageId, storedFields, unique } f
 import { unsupported } from './names.ts';
 import { fieldsIn } from './operators.ts';
 import { plainSql, type Resolved, withRelations } from './references.ts';
+import { goesByPosition } from './row-order.ts';
 import { orderSql } from './shortlist.ts';
 import { added, batchOf, type Shape, type Stage, unionOf } from './stages.ts';
 
@@ -47,9 +49,11 @@ export async function planView(request: ViewRequest, context: PlanContext): Prom
     ),
   );
 
+  // An aggregate such as `list` has to be in sight to be given an order.
+  const exposed = await syntax.exposed(node, (call) => call.class === 'FUNCTION' && goesByPosition(call));
   const attempt = (shapeOf: (relation: string) => Shape): Promise<Compiled> =>
     compileView(request, columns, shapeOf, syntax, async (binder) =>
-      bindQuery(node, { ...binder, aggregates: await aggregatesIn(request, syntax) }),
+      bindQuery(exposed, { ...binder, aggregates: await aggregatesIn(exposed, syntax) }),
     );
   const stored = (relation: string): Shape => (catalog.get(relation) as RelationPlan).shape;
   let recomputedWhole = false;
@@ -117,7 +121,7 @@ async function refuseVarying({ node, references }: Resolved, syntax: Syntax): Pr
   }
 }
 
-async function aggregatesIn({ node }: Resolved, syntax: Syntax): Promise<Set<string>> {
+async function aggregatesIn(node: QueryNode, syntax: Syntax): Promise<Set<string>> {
   const calls = [...objectsIn(node)].filter((object) => object.class === 'FUNCTION');
   const aggregates = new Set<string>();
   for (const name of unique(calls.map((call) => call.function_name as string))) {
@@ -144,12 +148,11 @@ async function compileView(
     ctes: new Map(),
     newField,
     bindQuery,
-    scan: (relation) =>
-      shapeOf(relation).columns.map(({ name }) => {
-        const field = newField();
-        names.set(field, name);
-        return { name, field };
-      }),
+    scan(relation) {
+      const scan = bindScan(relation, shapeOf(relation), newField);
+      for (const { name, field } of scan.outputs) names.set(field, name);
+      return scan;
+    },
   });
   for (const { name, field } of bound.outputs) names.set(field, name);
 
@@ -182,16 +185,15 @@ async function compileView(
   if (!whole && (!same || columns.length !== bound.outputs.length))
     throw unsupported('values that change type when stored');
   const { key, naturalKey, arrival, appendOnly, sequence, window, time, expiry } = flow;
+  const order = whole ? flow.fields.filter((field) => !key.includes(field)).map(ascending) : bound.order;
   return {
     stages,
     shape: {
       columns: columns.map((column, index) => ({ ...column, field: bound.outputs[index]?.field as string })),
-      ...{ types, key, naturalKey, arrival, appendOnly, sequence, window, expiry },
+      ...{ types, key, naturalKey, arrival, appendOnly, sequence, window, expiry, order },
       time: time && types[time.field] ? time : undefined,
     },
-    order: whole
-      ? flow.fields.filter((field) => !key.includes(field)).join()
-      : await orderSql(bound.order, context.syntax),
+    order: await orderSql(order, syntax),
     notes: [...context.notes.values()].map((note) => note()),
   };
 }

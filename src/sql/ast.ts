@@ -26,6 +26,8 @@ export interface Expression {
   order_bys?: { type: string; orders: Ordering[] };
   partitions?: Expression[];
   orders?: Ordering[];
+  /** The ORDER BY among a window function's arguments. */
+  arg_orders?: Ordering[];
   start?: string;
   end?: string;
   exclude_clause?: string;
@@ -99,6 +101,10 @@ export interface TableRef {
 
 export function column(name: string): Expression {
   return { class: 'COLUMN_REF', type: 'COLUMN_REF', alias: '', column_names: [name] };
+}
+
+export function ascending(name: string): Ordering {
+  return { type: 'ASCENDING', null_order: 'ORDER_DEFAULT', expression: column(name) };
 }
 
 export function comparison(type: string, left: Expression, right: Expression): Expression {

@@ -95,12 +95,26 @@ export class Syntax {
     return objects;
   }
 
+  /** Puts the bodies of the macros that hide a `sought` node in place of their calls. */
+  async exposed<Tree>(tree: Tree, sought: (node: Expression) => boolean): Promise<Tree> {
+    const bodies = new Map<unknown, Expression>();
+    for (const call of objectsIn(tree) as Iterable<unknown> as Iterable<Expression>) {
+      if (call.class !== 'FUNCTION' || sought(call)) continue;
+      const inside = await this.throughMacros({ function_name: call.function_name });
+      const body = (inside as unknown as Expression[]).some(sought) && (await this.#inlined(call));
+      if (body) bodies.set(call, await this.exposed(body, sought));
+    }
+    return bodies.size > 0 ? rewrite(tree, (node) => bodies.get(node)) : tree;
+  }
+
   /** A scalar macro's body, with a call's arguments in it, if the call gives each of them. */
-  async inlined(call: Expression): Promise<Expression | undefined> {
+  async #inlined(call: Expression): Promise<Expression | undefined> {
     const given = call.arguments ?? [];
     const overloads = await this.#overloads(call.function_name ?? '');
-    const macro = overloads.find(({ kind, parameters }) => kind === 'macro' && parameters.length === given.length);
-    if (!macro?.body) return undefined;
+    const [macro, rival] = overloads.filter(
+      ({ kind, parameters }) => kind === 'macro' && parameters.length === given.length,
+    );
+    if (!macro?.body || rival) return undefined;
     const values = new Map(
       given.map(({ name, expression }, index) => [(name || macro.parameters[index])?.toLowerCase(), expression]),
     );

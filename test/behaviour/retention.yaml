@@ -101,3 +101,28 @@ tests:
       - { changes: present, remove: [{ id: 1 }] }
       - { push: e, rows: [{ id: 1 }] }
       - { expect: present, rows: [{ id: 1 }, { id: 2 }] }
+
+  - name: a running total, or one in a subquery, would shrink too
+    steps:
+      - edit: { add: "CREATE VIEW running AS SELECT sum(x) OVER (ORDER BY ts) AS x FROM e;" }
+        error: '"running" would lose data'
+      - edit: { add: "CREATE VIEW seen AS SELECT i, (SELECT count(*) FROM e WHERE x = i) AS n FROM range(3) r(i);" }
+        error: '"seen" would lose data'
+      - edit:
+          add: |
+            CREATE VIEW steps AS SELECT x - lag(x) OVER (ORDER BY ts) AS step FROM e;
+            CREATE VIEW shares AS SELECT x / sum(x) OVER (PARTITION BY window_end) AS share FROM TUMBLE(e, e.ts, INTERVAL 1 MINUTE);
+      - { push: e, rows: *two }
+      - { expect: steps, rows: [{ step: null }, { step: 1 }] }
+      - advance: 3 hours
+      - { query: "SELECT round(share * 3) AS thirds FROM shares", rows: [{ thirds: 1 }, { thirds: 2 }] }
+
+  - name: a view with frozen windows keeps its name
+    steps:
+      - { push: e, rows: *two }
+      - advance: 3 hours
+      - edit: { replace: "CREATE VIEW total", with: "-- CREATE VIEW total" }
+      - edit: { replace: "VIEW minutes", with: "VIEW per_minute" }
+        error: '"minutes" has frozen windows'
+      - edit: { add: "CREATE VIEW per_minute AS FROM minutes;" }
+      - { expect: per_minute, rows: *frozen }
