@@ -100,3 +100,16 @@ test('an edit shows its mistakes, then its new view, which fails alone', async (
   await expect.poll(() => shownNumbers(panel(page, 'Total'))).toEqual(['2', 'tea']);
   expect(problems).toEqual([]);
 });
+
+test('a stream that has rejected every row says why, until it accepts one', async ({ page, problems, folder }) => {
+  const { server, sell } = await open(page, folder);
+  await fetch(new URL('api/v1/streams/sales', server.url), {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: '{"ts": "teatime"}',
+  });
+  await expect(page.getByRole('alert')).toContainText(/sales has rejected every row.*"ts".*teatime/);
+  await sell('12:00:00', 'tea');
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  expect(problems).toEqual([]);
+});

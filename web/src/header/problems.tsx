@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { useStore } from '../live/hooks.ts';
+import { useFeed, useStore } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
+
+const newestRejects = { name: 'freshet.rejects', order: ['-_id'], limit: 20 };
 
 /** What is wrong outside any one panel. */
 export function Problems(): ReactNode {
@@ -15,11 +17,22 @@ export function Problems(): ReactNode {
       {inputs.map(({ name, source, error }) => (
         <Problem key={name} title={`${name} cannot read its input`} detail={source?.error ?? error} />
       ))}
+      {inputs.map(
+        ({ name, counts }) => counts?.accepted === 0 && counts.rejected > 0 && <AllRejected key={name} name={name} />,
+      )}
       {info.sinks.map(({ name, error }) => (
         <Problem key={name} title={`${name} cannot deliver`} detail={error} />
       ))}
     </>
   );
+}
+
+/** As when a log is in another format: every panel is empty, and nothing else on the page says why. */
+function AllRejected({ name }: { name: string }): ReactNode {
+  const feed = useFeed(usePage().connection, newestRejects);
+  const reject = useStore(feed, ({ rows }) => rows.find(({ stream }) => stream === name));
+  const detail = reject ? `${reject.origin}: ${reject.reason}` : 'The reasons are in freshet.rejects.';
+  return <Problem title={`${name} has rejected every row`} detail={detail} />;
 }
 
 function Problem({ title, detail }: { title: string; detail?: string }): ReactNode {
