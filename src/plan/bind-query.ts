@@ -6,6 +6,9 @@ import { expandStars, type Item, type Lookup, lookUp, resolve, sameName, unsuppo
 import { isAggregate, OperatorBuilder } from './operator-builder.ts';
 import { fieldsIn, type Operator } from './operators.ts';
 
+/** Each has state of its own. */
+const maxGroupingSets = 16;
+
 export async function bindQuery(node: QueryNode, outer: BindContext): Promise<Bound> {
   let context = outer;
   for (const { key, value } of node.cte_map.map) {
@@ -40,7 +43,7 @@ function aliasOf(items: Item[], path: string[]): Expression | undefined {
 }
 
 async function bindSelect(node: SelectNode, context: BindContext): Promise<Bound> {
-  if (node.group_sets.length > 1) throw unsupported('grouping sets');
+  if (node.group_sets.length > maxGroupingSets) throw unsupported(`over ${maxGroupingSets} grouping sets`);
   if ('sample' in node && node.sample) throw unsupported('a sample');
   const source = await bindFrom(node.from_table, context);
   const items: Item[] = [];
@@ -60,7 +63,8 @@ async function bindSelect(node: SelectNode, context: BindContext): Promise<Bound
   if (find(groups, ({ class: kind, function_name }) => kind === 'WINDOW' || function_name === 'unnest').length > 0) {
     throw unsupported('a window function or UNNEST as a group');
   }
-  const grouped = groups.length > 0 || !!node.having || aggregates([selected, node.qualify, node.modifiers]);
+  const grouped =
+    groups.length + node.group_sets.length > 0 || !!node.having || aggregates([selected, node.qualify, node.modifiers]);
 
   // After grouping, only aggregates see the columns that are not grouped, and aliases take their place.
   const afterGrouping: Lookup = (path, calls) => {
@@ -75,7 +79,7 @@ async function bindSelect(node: SelectNode, context: BindContext): Promise<Bound
 
   const builder = new OperatorBuilder(source, context);
   await builder.filter(node.where_clause ? resolve(node.where_clause, columnFirst) : undefined);
-  if (grouped) await builder.aggregate(groups, [selected, having, qualify, ending]);
+  if (grouped) await builder.aggregate(groups, [selected, having, qualify, ending], node.group_sets);
   await builder.filter(having);
   await builder.windowFunctions([selected, qualify, ending]);
   await builder.filter(qualify);

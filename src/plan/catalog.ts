@@ -7,7 +7,11 @@ import { fieldsOfShape, visibleRows } from './compile.ts';
 import type { Reference } from './references.ts';
 import type { Shape, Stage } from './stages.ts';
 
-export type InputSpec = Omit<InputDefinition, 'span' | 'source'> & { mirror: boolean };
+export interface InputSpec extends Omit<InputDefinition, 'span' | 'source'> {
+  mirror: boolean;
+  /** Once planned: a digest of the macros and the zone that its generated columns are computed with. */
+  generatedWith?: string;
+}
 
 interface Planned {
   /** The name in lower case. Hidden relations have capitals in theirs, which no SQL can name. */

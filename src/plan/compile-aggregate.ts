@@ -29,6 +29,11 @@ export async function compileAggregate(aggregate: Aggregate, context: CompileCon
     mergeable &&= !!(merge || call.distinct);
     calls.push({ field, sql: await context.syntax.printExpression(call), merge, reads: fieldsIn(call) });
   }
+  // Without groups, it takes an aggregate to make one row of many.
+  if (groups.length + calls.length === 0) {
+    const count = await context.syntax.parseExpression('count(*)');
+    calls.push({ field: context.newField(), sql: 'count(*)', merge: mergeOf(count), reads: [] });
+  }
   const windowed = withinWindow(input, groups);
   const keys = windowed && input.window ? [...groups, input.window.fields.at] : groups;
 

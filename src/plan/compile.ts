@@ -3,8 +3,9 @@ import { identifier } from '../sql/quote.ts';
 import { compileAggregate } from './compile-aggregate.ts';
 import { compileJoin } from './compile-join.ts';
 import { compileOver, compileSession, windowOver } from './compile-scope.ts';
-import { type CompileContext, extend, type Flow, seal, sourceBranch, stageId, unique } from './flow.ts';
-import type { Named, Opaque, Operator, Scan, Union, Unnest, Windowing } from './operators.ts';
+import { compileUnion } from './compile-union.ts';
+import { type CompileContext, extend, type Flow, sourceBranch, stageId, unique } from './flow.ts';
+import type { Named, Opaque, Operator, Scan, Unnest, Windowing } from './operators.ts';
 import { fieldsIn, namesOf } from './operators.ts';
 import { withRelations } from './references.ts';
 import { orderSql } from './shortlist.ts';
@@ -162,43 +163,5 @@ async function compileWindow(window: Windowing, needed: string[], context: Compi
     naturalKey: input.naturalKey && !copies,
     window: windowOver(input, window),
     expiry: input.expiry?.effect === 'windows' ? { ...input.expiry, effect: 'totals' } : input.expiry,
-  };
-}
-
-/** A row's key is its input's number and that input's key; the other inputs' keys are NULL. */
-async function compileUnion({ inputs, fields }: Union, context: CompileContext): Promise<Flow> {
-  const flows: Flow[] = [];
-  const selects: string[] = [];
-  for (const { operator, fields: own } of inputs) flows.push(seal(await context.compile(operator, own), own, context));
-  const keyTypes = new Map<string, string>();
-  for (const [index, flow] of flows.entries()) {
-    const own = inputs[index]?.fields ?? [];
-    const types = await context.typesOf([...own, ...flow.key], [flow]);
-    selects.push(`SELECT ${own.map((_, column) => `NULL::${types[column]}`).join(', ')}`);
-    for (const [place, field] of flow.key.entries()) keyTypes.set(field, types[own.length + place] as string);
-  }
-  const types = (await context.syntax.describe(selects.join(' UNION ALL '))).map(({ type }) => type);
-  const number = context.newField();
-  const branches = flows.flatMap((flow, index) => {
-    const list = [
-      ...fields.map((field, column) => `${inputs[index]?.fields[column]}::${types[column]} AS ${field}`),
-      `${index} AS ${number}`,
-      ...[...keyTypes].map(([field, type]) => (flow.key.includes(field) ? field : `NULL::${type} AS ${field}`)),
-    ];
-    return extend(flow, (rows) => `SELECT ${list.join(', ')}, _diff FROM (${rows})`).branches;
-  });
-  const timeColumns = flows.map((flow, index) => inputs[index]?.fields.indexOf(flow.time?.field ?? '') ?? -1);
-  const time = unique(timeColumns).length === 1 ? fields[timeColumns[0] as number] : undefined;
-  const expiries = flows.flatMap(({ expiry }) => expiry ?? []);
-  const effect = expiries.every((expiry) => expiry.effect === 'rows') ? 'rows' : 'totals';
-  return {
-    branches,
-    fields: [...fields, number, ...keyTypes.keys()],
-    key: [number, ...keyTypes.keys()],
-    naturalKey: false,
-    arrival: flows.flatMap(({ arrival }) => arrival),
-    appendOnly: flows.every(({ appendOnly }) => appendOnly),
-    time: time === undefined ? undefined : { field: time },
-    expiry: expiries[0] && { stream: expiries[0].stream, effect, scattered: true },
   };
 }

@@ -10,8 +10,9 @@ import {
 } from '../sql/ast.ts';
 import type { BindContext, Source } from './bind-context.ts';
 import { bindSubquery } from './bind-subquery.ts';
+import { type Level, unionOfSets } from './grouping-sets.ts';
 import { unsupported } from './names.ts';
-import { compute, fieldOf, filter, type Named, type Operator } from './operators.ts';
+import { type Aggregate, compute, fieldOf, filter, type Named, type Operator } from './operators.ts';
 import { inOrder } from './row-order.ts';
 
 /** Stacks the operators of one SELECT, clause by clause. Its expressions are over fields. */
@@ -50,8 +51,8 @@ export class OperatorBuilder {
     return fields;
   }
 
-  /** Groups the rows, and computes every aggregate that `later` calls. */
-  async aggregate(by: Expression[], later: unknown): Promise<void> {
+  /** Groups the rows, and computes every aggregate that `later` calls. Grouping `sets` are indexes into `by`. */
+  async aggregate(by: Expression[], later: unknown, sets: number[][] = []): Promise<void> {
     const fields = await this.fields(by);
     const aggregates: Named[] = [];
     const calls = find(later, (node) => isAggregate(node, this.#context));
@@ -60,9 +61,16 @@ export class OperatorBuilder {
       aggregates.push({ field: this.#remember(call).field, expression });
     }
     const groups = [...new Set(fields)];
-    const kept = [...groups, ...aggregates.map(({ field }) => field)];
+    const levels: Level[] = [];
+    for (const call of this.#unknown(find(later, (node) => node.type === 'GROUPING_FUNCTION'))) {
+      levels.push({ of: await this.fields(call.children ?? []), field: this.#remember(call).field });
+    }
+    const kept = [...groups, ...[...aggregates, ...levels].map(({ field }) => field)];
     this.#known = new Map([...this.#known].filter(([, field]) => kept.includes(field)));
-    this.operator = { kind: 'aggregate', input: this.operator, groups, aggregates };
+    const whole: Aggregate = { kind: 'aggregate', input: this.operator, groups, aggregates };
+    const subsets = sets.map((set) => groups.filter((field) => set.some((index) => fields[index] === field)));
+    this.operator =
+      sets.length > 1 || levels.length > 0 ? await unionOfSets(whole, subsets, levels, this.#context.syntax) : whole;
     this.order = [];
   }
 

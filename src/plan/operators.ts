@@ -59,7 +59,8 @@ export interface Windowing {
 
 export interface Union {
   kind: 'union';
-  inputs: { operator: Operator; fields: string[] }[];
+  /** An input gives NULL where it names no field. */
+  inputs: { operator: Operator; fields: (string | undefined)[] }[];
   fields: string[];
 }
 

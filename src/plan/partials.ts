@@ -22,7 +22,7 @@ export function partials(
   const merging = calls.filter((call): call is Call & { merge: Merge } => !!call.merge);
   const select = (rows: string, timed: string | undefined, values: string[]): string => {
     const list = [...keys, ...(timed ? [`${timed} AS __t`] : []), ...values];
-    return `SELECT ${list.length > 0 ? list.join(', ') : 'count(*) AS __rows'} FROM (${rows})${groupBy([...keys, ...(timed ? ['__t'] : [])])}`;
+    return `SELECT ${list.join(', ')} FROM (${rows})${groupBy([...keys, ...(timed ? ['__t'] : [])])}`;
   };
   return {
     fold: (rows) =>

@@ -1,7 +1,9 @@
+import { digestOf } from '../digest.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import { type Diagnostic, type Span, textOf } from '../project/diagnostic.ts';
 import { diagnosticFromDuckDB } from '../project/engine-error.ts';
 import type { Project, QueryDefinition, SinkDefinition, ViewDefinition } from '../project/model.ts';
+import { reservedColumn } from '../project/names.ts';
 import { objectsIn, type QueryNode, type SelectNode } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import { mistake, positionOf, type Syntax } from '../sql/syntax.ts';
@@ -32,7 +34,11 @@ export async function planInputs(
 ): Promise<Map<string, RelationPlan>> {
   const catalog = new Map<string, RelationPlan>();
   for (const spec of [...ownStreams, ...specs]) {
-    const input = planInput(spec);
+    const generated: QueryNode[] = [];
+    for (const column of spec.schema.columns)
+      if (column.generated) generated.push(await syntax.parse(`SELECT ${column.generated}`));
+    const generatedWith = generated.length > 0 ? digestOf([timeZone, await syntax.macroBodies(generated)]) : undefined;
+    const input = planInput({ ...spec, generatedWith });
     catalog.set(input.id, input);
     if (input.current) catalog.set(input.current, await planCurrent(input, { syntax, catalog, timeZone }));
   }
@@ -96,6 +102,7 @@ export async function planProject(
         { ...resolved, id, name: view.name, text: await syntax.print(node), retentionMs: view.retentionMs },
         context,
       );
+      checkNames(plan.shape.columns);
       checkRetention(plan, catalog);
       for (const source of plan.sources.map((name) => catalog.get(name))) {
         if (source?.kind === 'view') source.keepsExpired = source.retentionMs !== undefined;
@@ -122,6 +129,7 @@ export async function planProject(
           references.map(({ relation }) => emptyVisibleRows(relation.shape)),
         ),
       );
+      checkNames(columns);
       queries.set(name.toLowerCase(), { name, parameters, node, columns, oneRow: await givesOneRow(node, syntax) });
     });
   }
@@ -145,11 +153,18 @@ async function givesOneRow(node: QueryNode, syntax: Syntax): Promise<boolean> {
   return kinds.includes('aggregate') && !kinds.includes('opaque');
 }
 
+function checkNames(columns: Column[]): void {
+  const [reserved] = columns.flatMap(({ name }) => reservedColumn(name) ?? []);
+  if (reserved) throw mistake(reserved.message, 0, reserved.hint);
+}
+
 function checkRetention(plan: ViewPlan, catalog: Catalog): void {
   const { shape, name, retentionMs, stages } = plan;
   if (retentionMs !== undefined) {
     if (!shape.window && !shape.time) {
-      const hint = 'Group by a window, or select from a stream with a WATERMARK without grouping its time away.';
+      const hint = plan.recomputedWhole
+        ? `They are lost since it ${plan.notes[0]}. Put the retention on a view that it reads.`
+        : 'Group by a window, or select from a stream with a WATERMARK without grouping its time away.';
       throw mistake(`"${name}" has a retention, but its rows have no window and no event time`, 0, hint);
     }
     requireWatermark(catalog, plan, 'a retention', 0);

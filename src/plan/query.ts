@@ -8,10 +8,9 @@ import {
   overwrite,
   type QueryNode,
   type SelectNode,
-  signature,
 } from '../sql/ast.ts';
 import { literal, timestampLiteral } from '../sql/quote.ts';
-import { mistake } from '../sql/syntax.ts';
+import { mistake, type Syntax } from '../sql/syntax.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
 import { clockValue, readsClock } from './clock-calls.ts';
 import { plainSql, resolveReferences } from './references.ts';
@@ -57,6 +56,19 @@ export function requireWatermark(catalog: Catalog, relation: RelationPlan, use: 
   );
 }
 
+/** Names each unnamed column after its SQL as written, where that is about to be filled with values. */
+async function named(written: QueryNode, syntax: Syntax): Promise<QueryNode> {
+  const query = structuredClone(written);
+  for (const item of [...objectsIn(query)].flatMap((node) => (node as Partial<SelectNode>).select_list ?? [])) {
+    if (item.alias || item.class === 'STAR') continue;
+    const varies = (await syntax.throughMacros(item)).some(
+      (node) => node.class === 'PARAMETER' || node.function_name === 'watermark' || readsClock(node),
+    );
+    if (varies) item.alias = columnName(item) ?? (await syntax.printExpression(item));
+  }
+  return query;
+}
+
 /** `parameters` holds a SQL expression for each. */
 export async function compileQuery(
   written: QueryNode,
@@ -65,7 +77,7 @@ export async function compileQuery(
   { syntax, catalog, timeZone }: PlanContext,
 ): Promise<CompiledQuery> {
   const watermarks: RelationPlan[] = [];
-  const query = await syntax.exposed(written, readsClock);
+  const query = await syntax.exposed(await named(written, syntax), readsClock);
 
   async function constantFor(node: Expression): Promise<string | undefined> {
     if (node.class === 'PARAMETER') {
@@ -92,12 +104,6 @@ export async function compileQuery(
   for (const node of [...objectsIn(fixed)].reverse() as unknown as Expression[]) {
     const sql = await constantFor(node);
     if (sql) overwrite(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
-  }
-  // An unnamed column is named after its SQL as it was written.
-  for (const [index, item] of ((written as SelectNode).select_list ?? []).entries()) {
-    const now = (fixed as SelectNode).select_list[index] as Expression;
-    if (item.alias || item.class === 'STAR' || signature(item) === signature(now)) continue;
-    now.alias = columnName(item) ?? (await syntax.printExpression(item));
   }
 
   const resolved = await resolveReferences(fixed, syntax, timeZone);

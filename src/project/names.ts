@@ -30,9 +30,14 @@ export class Names {
   }
 }
 
+/** Why no relation can have a column of this name, if so. */
+export function reservedColumn(name: string): { message: string; hint: string } | undefined {
+  if (!reservedColumns.has(name.toLowerCase()) && !name.startsWith('__')) return undefined;
+  const hint = `Freshet uses ${[...reservedColumns].join(', ')} and names that start with "__"`;
+  return { message: `the column name "${name}" is reserved`, hint };
+}
+
 export function checkColumnName({ name, span }: Name): void {
-  if (reservedColumns.has(name.toLowerCase()) || name.startsWith('__')) {
-    const hint = `Freshet uses ${[...reservedColumns].join(', ')} and names that start with "__"`;
-    throw mistake(span, `the column name "${name}" is reserved`, hint);
-  }
+  const reserved = reservedColumn(name);
+  if (reserved) throw mistake(span, reserved.message, reserved.hint);
 }

@@ -1,4 +1,5 @@
 // History as SQL: files of any past layout, read as the columns that are declared now.
+import { generatedColumns } from '../formats/rules.ts';
 import type { DeclaredColumn } from '../formats/schema.ts';
 import type { InputSpec } from '../plan/catalog.ts';
 import { extraColumns } from '../plan/inputs.ts';
@@ -25,10 +26,11 @@ export function storedColumns(spec: InputSpec): Column[] {
   return [...spec.schema.columns.map(({ name, type }) => ({ name, type })), ...extraColumns(spec), ...own];
 }
 
-export function layoutOf({ schema, watermark }: InputSpec): FileLayout {
+export function layoutOf({ schema, watermark, generatedWith }: InputSpec): FileLayout {
   return {
     columns: schema.columns.map(({ name, type, generated }) => ({ name, type, generated })),
     time: watermark?.column,
+    generatedWith,
   };
 }
 
@@ -45,8 +47,10 @@ export function selectFiles(
 }
 
 export function sameTime(a: FileLayout, b: FileLayout): boolean {
-  const timeColumn = ({ columns, time }: FileLayout): string =>
-    JSON.stringify(columns.find(({ name }) => name === time));
+  const timeColumn = ({ columns, time, generatedWith }: FileLayout): string => {
+    const column = columns.find(({ name }) => name === time);
+    return JSON.stringify([column, column?.generated && generatedWith]);
+  };
   return timeColumn(a) === timeColumn(b);
 }
 
@@ -69,7 +73,10 @@ function asDeclared(from: string, layout: FileLayout, spec: InputSpec): string {
   const declared = spec.schema.columns;
   const stored = (column: Column): FileLayout['columns'][number] | undefined =>
     layout.columns.find(({ name }) => name.toLowerCase() === column.name.toLowerCase());
-  const stale = declared.filter((column) => column.generated && column.generated !== stored(column)?.generated);
+  const alike = layout.generatedWith === spec.generatedWith;
+  const stale = declared.filter(
+    (column) => column.generated && !(alike && column.generated === stored(column)?.generated),
+  );
   const read = storedColumns(spec).flatMap(({ name, type }) => {
     const column = declared.find((candidate) => candidate.name === name);
     if (column && stale.includes(column)) return [];
@@ -79,7 +86,9 @@ function asDeclared(from: string, layout: FileLayout, spec: InputSpec): string {
   });
   const rows = `SELECT ${read.join(', ')} FROM ${from}`;
   if (stale.length === 0) return rows;
-  const generated = stale.map(({ name, generated }) => `TRY(${generated}) AS ${identifier(name)}`);
+  const generated = generatedColumns(spec.schema)
+    .filter(({ name }) => stale.some((column) => column.name === name))
+    .map(({ name, generated }) => `TRY(${generated}) AS ${identifier(name)}`);
   const names = identifiers(storedColumns(spec).map(({ name }) => name));
   return `SELECT ${names} FROM (SELECT *, ${generated.join(', ')} FROM (${rows}))`;
 }

@@ -23,6 +23,7 @@ export interface HistoryFile {
 
 /** The columns that files were written with. */
 export interface FileLayout {
+  generatedWith?: string;
   columns: (Column & { generated?: string })[];
   time?: string;
 }

@@ -63,3 +63,56 @@ tests:
       - { edit: { replace: FROM first_side, with: FROM second_side }, error: would lose data }
       - { edit: { add: "CREATE SINK s FROM padded WITH (connector = 'lake', path = 's');" }, error: '"padded" leave' }
       - { edit: { add: "CREATE SINK t FROM mixed WITH (connector = 'lake', path = 't');" }, error: '"mixed" leave' }
+
+  - name: a ROLLUP within windows has windows, and one over them has none
+    now: 2026-01-01T10:00:30Z
+    sql: |
+      CREATE STREAM e (k VARCHAR, ts TIMESTAMPTZ, WATERMARK FOR ts AS ts);
+      CREATE VIEW v WITH (retention = '1 hour') AS
+      SELECT window_start, k, count(*) AS n FROM TUMBLE(e, ts, INTERVAL 1 MINUTE) GROUP BY window_start, ROLLUP (k);
+      CREATE VIEW bounds AS
+      SELECT window_start, count(*) AS n FROM TUMBLE(e, ts, INTERVAL 1 MINUTE) GROUP BY window_end, ROLLUP (window_start);
+      CREATE VIEW keyed AS SELECT window_start, k, count(*) AS n FROM TUMBLE(e, ts, INTERVAL 1 MINUTE) GROUP BY ALL;
+      CREATE VIEW above AS SELECT k, sum(n) AS n FROM keyed GROUP BY window_start, ROLLUP (k);
+      CREATE VIEW starts AS SELECT window_start, sum(n) AS n FROM bounds GROUP BY window_start;
+    steps:
+      - { push: e, columns: [k, ts], rows: [[a, 2026-01-01T09:59:00Z], [a, 2026-01-01T10:00:10Z]] }
+      - subscribe: v
+      - { push: e, rows: [{ k: b, ts: 2026-01-01T09:59:30Z }] }
+      - { changes: v, upsert: [{ k: b, n: 1 }, { k: null, n: 2 }] }
+      - { query: FROM LAST_WINDOW(v), columns: [k, n], rows: [[a, 1], [b, 1], [null, 2]] }
+      - { query: FROM LAST_WINDOW(above), columns: [k, n], rows: [[a, 1], [b, 1], [null, 2]] }
+      - { query: FROM starts WHERE window_start IS NULL, rows: [{ n: 3 }] }
+      - advance: 1 hour
+      - { expect: v, columns: [k, n], rows: [[a, 1], [null, 1]] }
+      - { push: e, rows: [{ k: a, ts: 2026-01-01T09:59:30Z }] }
+      - restart
+      - verify
+
+  - name: a generated column follows its macro and the time zone
+    sql: |
+      SET TimeZone = 'UTC';
+      CREATE MACRO scaled(x) AS x * 2;
+      CREATE STREAM e (x INTEGER, ts TIMESTAMPTZ, z INTEGER AS (y / 3), y INTEGER AS (scaled(x)), h INTEGER AS (hour(ts)));
+      CREATE VIEW v AS SELECT sum(y) AS y, sum(z) AS z, max(h) AS h FROM e;
+    steps:
+      - { push: e, rows: [{ x: 1, ts: 2025-01-01T00:00:00Z }] }
+      - { expect: v, rows: [{ y: 2, z: 1, h: 0 }] }
+      - edit: { replace: x * 2, with: x * 5 }
+      - { expect: v, rows: [{ y: 5, z: 2, h: 0 }] }
+      - edit: { replace: UTC, with: Asia/Tokyo }
+      - { expect: v, rows: [{ y: 5, z: 2, h: 9 }] }
+
+  - name: an unnamed column keeps its name whatever the parameters
+    sql: |
+      CREATE QUERY united(n INTEGER) AS SELECT $n UNION ALL SELECT 0;
+      CREATE QUERY nested(n INTEGER) AS FROM (SELECT $n);
+    steps:
+      - { expect: united, parameters: { n: 7 }, rows: [{ $n: 7 }, { $n: 0 }] }
+      - { expect: nested, parameters: { n: 7 }, rows: [{ $n: 7 }] }
+
+  - name: a view or a query cannot take a reserved column name
+    sql: CREATE STREAM e (x INTEGER);
+    steps:
+      - { edit: { add: CREATE VIEW v AS SELECT x AS _at FROM e; }, error: '"_at" is reserved' }
+      - { edit: { add: CREATE QUERY q() AS SELECT x AS _id FROM e; }, error: '"_id" is reserved' }

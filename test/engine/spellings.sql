@@ -128,3 +128,15 @@ SELECT k, (SELECT list(x)[1] + last(x) FROM a WHERE a.k = t.k) AS ends FROM t;
 SELECT k, row_number(ORDER BY k DESC) OVER (PARTITION BY g) AS place FROM t QUALIFY place <= 2;
 SELECT k, lag(k ORDER BY k DESC) OVER () AS next FROM t;
 SELECT k, rank(ORDER BY k DESC) OVER (ORDER BY k ROWS 2 PRECEDING) AS place FROM t QUALIFY place = 1;
+-- Grouping sets
+SELECT k, g, count(*) AS n, grouping(k, g) AS level FROM a GROUP BY ROLLUP (k, g);
+SELECT k, g, sum(k) AS ks, median(x) AS middle FROM t GROUP BY CUBE (k, g) HAVING grouping(g) = 1 OR ks > 2;
+SELECT k % 2 AS odd, coalesce(g, 'all') AS kind, count(DISTINCT x) AS xs FROM a GROUP BY GROUPING SETS ((odd), (g), (odd), ());
+SELECT ts, tags, k + 1 AS next FROM t WHERE x > 3 GROUP BY ROLLUP (ts, tags), k;
+SELECT count(*) AS n FROM a WHERE x > 100 GROUP BY ROLLUP (k);
+SELECT k, grouping(k) AS level FROM a GROUP BY k;
+SELECT a.g, t.g AS h, rank() OVER (PARTITION BY grouping(a.g, t.g) ORDER BY count(*)) AS place FROM a LEFT JOIN t USING (k) GROUP BY ROLLUP (1, 2);
+SELECT k, sum(x) AS total FROM a WHERE x IN (SELECT x FROM t) GROUP BY ROLLUP (k) ORDER BY grouping(k) DESC, total, k LIMIT 3;
+SELECT s.k, s.n, t.x FROM (SELECT k, count(*) AS n FROM a GROUP BY ROLLUP (k)) s LEFT JOIN t USING (k);
+SELECT k, g FROM a GROUP BY CUBE (k, g);
+SELECT 1 AS one FROM t GROUP BY ();

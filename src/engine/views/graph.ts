@@ -237,7 +237,9 @@ export class Graph implements ViewHost {
     const sql = stages.map((stage) => batchOf(stages, stage.id, (relation) => relation));
     const read = sources.map((source) => {
       const input = this.#journal.inputs.get(source);
-      return input ? [input.plan.spec.schema.columns, input.entry.erasures] : this.views.get(source)?.id;
+      return input
+        ? [input.plan.spec.schema.columns, input.plan.spec.generatedWith, input.entry.erasures]
+        : this.views.get(source)?.id;
     });
     return digestOf([
       stateVersion,
