@@ -5,7 +5,7 @@ import { inputIdOf } from '../plan/inputs.ts';
 import type { Diagnostic } from '../project/diagnostic.ts';
 import { builtinMacros } from '../sql/functions.ts';
 import { identifier, literal } from '../sql/quote.ts';
-import { narrowedColumns } from '../storage/evolution.ts';
+import { changesKey, narrowedColumns } from '../storage/evolution.ts';
 import type { Definitions } from '../storage/manifest.ts';
 import type { Blueprint } from './blueprint.ts';
 import type { Core } from './core.ts';
@@ -20,6 +20,14 @@ export function conflictsOf({ journal }: Core, { project, catalog, definitions }
     const hint = 'Columns may be added, dropped or widened. For another type, add a column under a new name.';
     for (const message of entry ? narrowedColumns(spec, entry) : [])
       conflicts.push({ severity: 'error', message, hint, span });
+    if (entry && changesKey(spec, entry)) {
+      conflicts.push({
+        severity: 'error',
+        message: `"${spec.name}" holds rows that were stored without this primary key`,
+        hint: 'Give it another name and load the rows into that, or pick a row per key in a view with DISTINCT ON.',
+        span,
+      });
+    }
     const other = spec.kind === 'stream' ? 'table' : 'stream';
     if (inputs[inputIdOf({ name: spec.name, kind: other })]?.files.length) {
       conflicts.push({

@@ -167,8 +167,8 @@ export async function plainSql(resolved: QueryNode, syntax: Syntax): Promise<str
     const input = `SELECT * FROM __rows`;
     const rows = windowedRows(input, window.spec, { time: identifier(window.time), keys, fields });
     const expanded = await syntax.parse(
-      `SELECT COLUMNS(lambda c: lower(c) NOT IN ('window_start', 'window_end', '__start', '__end', '__end_ms')),
-         __start AS window_start, __end AS window_end FROM (${rows})`,
+      `SELECT * EXCLUDE (__start, __end), __start AS window_start, __end AS window_end
+       FROM (SELECT COLUMNS(lambda c: lower(c) NOT IN ('window_start', 'window_end', '__end_ms')) FROM (${rows}))`,
     );
     const reader = [...objectsIn(expanded)].find((object) => (object.from_table as TableRef)?.table_name === '__rows');
     Object.assign(reader as object, { from_table: window.rows });

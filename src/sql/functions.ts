@@ -88,3 +88,5 @@ const parseKv = `CREATE MACRO parse_kv(text) AS CASE WHEN text IS NOT NULL THEN 
 
 /** Statements to run, in order, in every database that runs a project's SQL. */
 export const builtinMacros: string[] = [geohashPair, geohash, geohashCenter, distance, unquote, parseKv];
+
+export const builtinNames = new Set(builtinMacros.map((sql) => /^CREATE MACRO (\w+)/.exec(sql)?.[1]));

@@ -1,6 +1,7 @@
 import { FreshetError } from '../error.ts';
 import { columnName, type Expression, objectsIn, type QueryNode, rewrite, type SelectNode } from './ast.ts';
 import type { Column, Connection } from './database.ts';
+import { builtinNames } from './functions.ts';
 import { identifier } from './quote.ts';
 
 /** A mistake at a byte offset of the SQL. */
@@ -25,6 +26,7 @@ interface FunctionFacts {
   kind: string;
   body: string | null;
   parameters: string[];
+  internal: boolean;
 }
 
 /** DuckDB's parser and binder, which the planner asks instead of having its own. It reads no data. */
@@ -122,11 +124,14 @@ export class Syntax {
     return { ...body, alias: call.alias };
   }
 
+  /** Those of the project's own macros. Built-in ones may be written anew in a release, and mean the same. */
   async macroBodies(tree: unknown): Promise<string[]> {
     const names = new Set<string>();
     await this.throughMacros(tree, names);
     const overloads = await Promise.all([...names].map((name) => this.#overloads(name)));
-    return overloads.flat().flatMap(({ body }) => body ?? []);
+    return overloads
+      .flat()
+      .flatMap(({ name, body, internal }) => (internal || builtinNames.has(name) ? [] : (body ?? [])));
   }
 
   /** What a call does to rows. It is `opaque` if it is or hides an UNNEST, or hides a window function. */
@@ -148,7 +153,7 @@ export class Syntax {
 
   async #overloads(name: string): Promise<FunctionFacts[]> {
     this.#functions ??= this.#connection.rows<FunctionFacts>(
-      `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body,
+      `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body, internal,
          CASE WHEN body IS NULL THEN [] ELSE parameters END AS parameters
        FROM duckdb_functions() WHERE kind IN ('aggregate', 'macro') OR (kind = 'table_macro' AND NOT internal)
        ORDER BY ALL`,

@@ -1,11 +1,13 @@
 // Which edits the stored data allows.
+import { isDeepStrictEqual } from 'node:util';
 import type { InputSpec } from '../plan/catalog.ts';
 import { type DataType, parseType } from '../sql/types.ts';
-import type { InputEntry } from './manifest.ts';
+import { layoutOf } from './history.ts';
+import type { FileLayout, InputEntry } from './manifest.ts';
 
 /** The columns whose stored values the declared type could not hold, in words. */
 export function narrowedColumns(spec: InputSpec, entry: InputEntry): string[] {
-  const used = entry.layouts.filter((_, index) => entry.files.some(({ layout }) => layout === index));
+  const used = usedLayouts(entry);
   return spec.schema.columns.flatMap(({ name, type, generated }) => {
     const stored = used.flatMap(({ columns }) =>
       columns.filter((column) => column.name.toLowerCase() === name.toLowerCase()),
@@ -15,6 +17,16 @@ export function narrowedColumns(spec: InputSpec, entry: InputEntry): string[] {
     );
     return lost ? [`column "${name}" of "${spec.name}" is stored as ${lost.type}, which ${type} cannot hold`] : [];
   });
+}
+
+/** Whether stored rows were admitted under another primary key. A stream may give its key up. */
+export function changesKey(spec: InputSpec, entry: InputEntry): boolean {
+  const { key } = layoutOf(spec);
+  return key.length > 0 && usedLayouts(entry).some((layout) => !isDeepStrictEqual(layout.key, key));
+}
+
+function usedLayouts({ layouts, files }: InputEntry): FileLayout[] {
+  return layouts.filter((_, index) => files.some(({ layout }) => layout === index));
 }
 
 /** The digits that each integer type has at most. */

@@ -26,10 +26,11 @@ export function storedColumns(spec: InputSpec): Column[] {
   return [...spec.schema.columns.map(({ name, type }) => ({ name, type })), ...extraColumns(spec), ...own];
 }
 
-export function layoutOf({ schema, watermark, generatedWith }: InputSpec): FileLayout {
+export function layoutOf({ schema, watermark, primaryKey, generatedWith }: InputSpec): FileLayout {
   return {
     columns: schema.columns.map(({ name, type, generated }) => ({ name, type, generated })),
     time: watermark?.column,
+    key: primaryKey.map((name) => name.toLowerCase()).sort(),
     generatedWith,
   };
 }

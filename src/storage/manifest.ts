@@ -26,6 +26,8 @@ export interface FileLayout {
   generatedWith?: string;
   columns: (Column & { generated?: string })[];
   time?: string;
+  /** The primary key that its rows were admitted under. */
+  key: string[];
 }
 
 export interface InputEntry {

@@ -44,3 +44,22 @@ test('a type that cannot hold the stored values is refused, and the stream goes 
   await site.freshet.push('e', [{ a: 2 ** 40 }]);
   expect(await site.read('v')).toMatchObject([{ a: 1 }, { a: 2 ** 40 }]);
 });
+
+test('a primary key cannot be added or changed once rows are stored, but a stream may give its own up', async () => {
+  const keyed = (table, stream) =>
+    `CREATE TABLE t (a INTEGER, b INTEGER, PRIMARY KEY (${table})); CREATE STREAM e (a INTEGER${stream});`;
+  const site = await project(keyed('a', ''));
+  expect(await site.edit(keyed('a, b', ' PRIMARY KEY'))).toEqual([]);
+  await site.freshet.push(
+    't',
+    [1, 2].map((b) => ({ a: 1, b })),
+  );
+  await site.freshet.push('e', [{ a: 1 }]);
+  expect(await site.edit(keyed('B, a', ''))).toEqual([]);
+  await site.freshet.push('e', [{ a: 1 }]);
+  expect(await site.edit(keyed('a', ' PRIMARY KEY'))).toEqual(
+    ['t', 'e'].map((name) => `"${name}" holds rows that were stored without this primary key`),
+  );
+  expect(await site.read('t')).toHaveLength(2);
+  expect(await site.read('e')).toHaveLength(2);
+});

@@ -76,3 +76,13 @@ test('a time filter skips no row that the query needs', async () => {
     await total("e WHERE ts > '2026-01-02 12:00' AND EXISTS (FROM e AS i WHERE i.n = 1 AND e.ts > '2026-01-02 12:00')"),
   ).toBe(4);
 });
+
+test('a window function takes a relation that has nothing but the columns which it replaces', async () => {
+  const site =
+    await project(`${sql} CREATE VIEW hours AS SELECT window_start FROM TUMBLE(e, ts, INTERVAL 1 HOUR) GROUP BY ALL;
+    CREATE VIEW days AS FROM TUMBLE(hours, window_start, INTERVAL 1 DAY);`);
+  await site.freshet.push('e', [{ ts: '2026-01-01T10:30:00Z' }]);
+  const day = [{ window_start: '2026-01-01T00:00:00.000Z', window_end: '2026-01-02T00:00:00.000Z' }];
+  expect(await site.read('days')).toEqual(day);
+  expect(await site.query('FROM TUMBLE(hours, window_start, INTERVAL 1 DAY)')).toEqual(day);
+});
