@@ -12,7 +12,7 @@ import { assertSameRows } from '../compare.ts';
 import { type Events, expectedView, jsonRows, partsOf, seededEvents, stream, view } from './events.ts';
 import { freePort, getJson, withFreshet, withSite } from './server.ts';
 
-export interface Outcome {
+interface Outcome {
   seconds: number;
   /** Changes that the subscriber got. */
   refreshes?: number;

@@ -10,7 +10,7 @@ export interface Batch {
   framing?: unknown;
 }
 
-export interface RowError {
+interface RowError {
   reason: string;
   origin: string;
 }

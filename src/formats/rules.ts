@@ -22,7 +22,7 @@ export function defaultOf({ default: sql, type }: DeclaredColumn): string {
 }
 
 /** The columns that an expression names. */
-export function columnsIn(sql: string, columns: DeclaredColumn[]): DeclaredColumn[] {
+function columnsIn(sql: string, columns: DeclaredColumn[]): DeclaredColumn[] {
   const names = [...sql.matchAll(TOKEN)].map(([, quoted, word, call]) =>
     (quoted?.replaceAll('""', '"') ?? (call ? undefined : word))?.toLowerCase(),
   );

@@ -27,13 +27,13 @@ export interface Opaque {
   reason: string;
 }
 
-export interface Compute {
+interface Compute {
   kind: 'compute';
   input: Operator;
   values: Named[];
 }
 
-export interface Filter {
+interface Filter {
   kind: 'filter';
   input: Operator;
   condition: Expression;

@@ -36,7 +36,7 @@ export interface Resolved {
   references: Reference[];
 }
 
-export const placeholder = (index: number): string => `__relation${index}`;
+const placeholder = (index: number): string => `__relation${index}`;
 
 export function referenceIndex(table: TableRef): number | undefined {
   const match = /^__relation(\d+)$/.exec(table.table_name ?? '');

@@ -50,7 +50,7 @@ export interface Ordering {
   expression: Expression;
 }
 
-export interface Modifier {
+interface Modifier {
   type: string;
   orders?: Ordering[];
   distinct_on_targets?: Expression[];

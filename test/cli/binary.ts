@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, vi } from 'vitest';
 
-export const binary = fileURLToPath(new URL('../../bin/freshet.cjs', import.meta.url));
+const binary = fileURLToPath(new URL('../../bin/freshet.cjs', import.meta.url));
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
 

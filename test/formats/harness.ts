@@ -11,7 +11,7 @@ import { type Connection, Database } from '../../src/sql/database.ts';
 import { jsonObject } from '../../src/sql/json.ts';
 import { literal } from '../../src/sql/quote.ts';
 
-export const ARRIVED = Date.UTC(2026, 0, 1);
+const ARRIVED = Date.UTC(2026, 0, 1);
 
 /** Each column is a type, then `!` for NOT NULL, `= sql` for a default or `AS sql` for a generated column. */
 export function schemaOf(columns: Record<string, string>, options: FormatOptions = {}, more: Partial<RowSchema> = {}) {

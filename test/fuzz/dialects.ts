@@ -1,6 +1,6 @@
 // Each view is written twice from the same choices: for Freshet, and as plain DuckDB for the oracle.
 
-export type Unit = 'SECOND' | 'DAY' | 'WEEK' | 'MONTH';
+type Unit = 'SECOND' | 'DAY' | 'WEEK' | 'MONTH';
 
 /** A calendar window slides by one unit. */
 export type Window = { unit: Unit; slide: number; size: number } | { gap: number; keys: string[] };

@@ -31,7 +31,7 @@ interface Profile {
 }
 
 /** The engine changes its ways past 2,048 and 32,768 rows in a change, and past 128 inserts into a table. */
-export const profiles = {
+const profiles = {
   tiny: { views: 40, rounds: 4, spread: 6, bulk: 0, trickle: 0 },
   medium: { views: 16, rounds: 5, spread: 1500, bulk: 2100, trickle: 0 },
   large: { views: 6, rounds: 5, spread: 40_000, bulk: 33_000, trickle: 0 },

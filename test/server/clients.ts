@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import WebSocket from 'ws';
 
 /** Unlike `fetch`, this sends any header, Host too. */
-export async function respond(url, { body, ...options } = {}) {
+async function respond(url, { body, ...options } = {}) {
   const outgoing = httpRequest(url, { method: body === undefined ? 'GET' : 'POST', agent: false, ...options });
   outgoing.on('error', () => undefined).end(body);
   return (await once(outgoing, 'response'))[0];

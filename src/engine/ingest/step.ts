@@ -27,7 +27,7 @@ export interface Share {
   admitted?: Admitted;
 }
 
-export function recordOf({ batch, ...header }: Arrival): LogRecord<LogHeader> {
+function recordOf({ batch, ...header }: Arrival): LogRecord<LogHeader> {
   if (!batch) return { header, body: new Uint8Array() };
   const { bytes, ...described } = batch;
   return { header: { ...header, batch: described }, body: bytes };

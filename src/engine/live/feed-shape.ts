@@ -5,7 +5,7 @@ import type { Shape } from '../../plan/stages.ts';
 
 export const hiddenKey = ['_id'];
 
-export const publicColumns = ({ columns }: Shape): Feed['columns'] => columns.map(({ name, type }) => ({ name, type }));
+const publicColumns = ({ columns }: Shape): Feed['columns'] => columns.map(({ name, type }) => ({ name, type }));
 
 /** The axis by which sinks divide a relation, and SQL for a row's place along it. */
 export function axisOf({ window, arrival, appendOnly, sequence }: Shape): { axis: Feed['axis']; at: string } {

@@ -15,7 +15,7 @@ import { netChange, sameKey } from '../views/table.ts';
 import { ChangeBuffer } from './change-buffer.ts';
 
 /** With `anew`, every subscriber needs the snapshot, since the change is not known. */
-export interface Update {
+interface Update {
   reading: Reading;
   change?: string;
   snapshot?: string;

@@ -59,7 +59,7 @@ export function requireNumber(operand: Operand): string {
   throw new FreshetError('invalid', `the column "${operand.name}" is ${operand.type}, not a number`);
 }
 
-export function constant(value: Value, type: string): string {
+function constant(value: Value, type: string): string {
   const kind = kindOf(type);
   if (isNumeric(type) && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(String(value))) return `(${value})`;
   if (kind === 'boolean' && /^(true|false|0|1)$/i.test(String(value))) return `'${value}'::BOOLEAN`;

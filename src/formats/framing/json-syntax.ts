@@ -4,7 +4,7 @@ import { isSpace, QUOTE, skipSpace } from './bytes.ts';
 export const OPEN_OBJECT = 0x7b;
 export const OPEN_ARRAY = 0x5b;
 export const CLOSE_ARRAY = 0x5d;
-export const COMMA = 0x2c;
+const COMMA = 0x2c;
 const CLOSE_OBJECT = 0x7d;
 const BACKSLASH = 0x5c;
 

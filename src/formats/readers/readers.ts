@@ -29,7 +29,7 @@ export function lineReader(
 }
 
 /** The fields of a format in which every record has the same ones. */
-export function fixedFields(format: Format | undefined): string[] | undefined {
+function fixedFields(format: Format | undefined): string[] | undefined {
   return format === 'access_log' ? accessLogFields : format === 'text' ? ['line'] : undefined;
 }
 

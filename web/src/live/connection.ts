@@ -18,7 +18,7 @@ export interface Failure {
 }
 
 /** The problem document that ends a subscription which could not start. */
-export interface Refusal {
+interface Refusal {
   detail: string;
   hint?: string;
 }
