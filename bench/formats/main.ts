@@ -13,7 +13,7 @@ import { type Case, cases, files, overRequests } from './cases.ts';
 
 const options = new Command('bench:formats')
   .addOption(countOption('--rows', 'rows in each file', 1_000_000))
-  .addOption(countOption('--runs', 'runs of each, of which the median counts', 3))
+  .addOption(countOption('--runs', 'runs of each, of which the median counts', 7))
   .addOption(
     namesOption(
       '--formats',

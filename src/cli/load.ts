@@ -16,7 +16,7 @@ import { ProgressBar } from './progress.ts';
 import { addReceipts, printReceipt } from './receipt.ts';
 import { type ProjectOptions, targetOf } from './target.ts';
 
-const CHUNK_BYTES = 8 * 2 ** 20;
+const CHUNK_BYTES = 32 * 2 ** 20;
 
 /** A file's layout is learnt from its first batch, so a pipe gets this long to fill one. */
 const FIRST_BATCH_MS = 250;

@@ -6,6 +6,8 @@ import type { DuckDBPreparedStatement } from '@duckdb/node-api';
 import type { Connection } from '../sql/database.ts';
 
 const KEPT_STATEMENTS = 16;
+/** More than a batch has. DuckDB works over each row group that fills, and these tables are read only once. */
+const GROUP_ROWS = 1 << 20;
 
 /**
  * A decoder's tables and its file. The tables are in a database of their own because any DDL in a database makes
@@ -28,7 +30,8 @@ export class Scratch {
 
   /** Makes a table from what follows its name in CREATE TABLE. It lasts until each use is released. */
   async create(definition: string): Promise<{ table: string; rows: number }> {
-    if (!this.#attached) await this.#connection.run(`ATTACH ':memory:' AS ${this.#name}`);
+    if (!this.#attached)
+      await this.#connection.run(`ATTACH ':memory:' AS ${this.#name} (ROW_GROUP_SIZE ${GROUP_ROWS})`);
     this.#attached = true;
     const table = `${this.#name}.main.t${this.#tables++}`;
     const [created] = await this.#define(`CREATE TABLE ${table} ${definition}`);

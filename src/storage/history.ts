@@ -128,7 +128,7 @@ export async function writeHistory(
   const time = spec.watermark && timeRange(draft.bounds(spec.watermark.column));
   const path = await store.newFile('history', spec.name, seq[0]);
   await draft.publish(store.path(path));
-  return [{ path, rows: draft.rows, layout, seq, arrived, time }];
+  return [{ path, rows: draft.rows, bytes: draft.bytes, layout, seq, arrived, time }];
 }
 
 /** Whole milliseconds around two times in UTC. There are none for infinity, or outside the years 1 to 9999. */

@@ -13,6 +13,7 @@ export interface HistoryFile {
   /** Relative to the data directory. */
   path: string;
   rows: number;
+  bytes: number;
   /** An index into the input's `layouts`. */
   layout: number;
   seq: [number, number];

@@ -29,6 +29,7 @@ export function storable(columns: Column[]): string {
 /** A file that is whole, but not yet durable or under its name. */
 export interface Draft {
   rows: number;
+  bytes: number;
   /** A column's least and greatest value as text, if no row lacks one. */
   bounds(column: string): [string, string] | undefined;
   publish(path: string): Promise<void>;
@@ -43,13 +44,16 @@ export async function draftParquet(
   writer = writers.small,
 ): Promise<Draft> {
   const temporary = `${path}.tmp`;
-  const written = await connection.row<{ count: bigint; column_statistics: Pairs<Pairs<string>> }>(
-    `COPY (${select}) TO ${literal(temporary)} (${writer}, RETURN_STATS)`,
-  );
+  const written = await connection.row<{
+    count: bigint;
+    file_size_bytes: bigint;
+    column_statistics: Pairs<Pairs<string>>;
+  }>(`COPY (${select}) TO ${literal(temporary)} (${writer}, RETURN_STATS)`);
   const rows = Number(written.count);
   if (rows === 0) await rm(temporary);
   return {
     rows,
+    bytes: Number(written.file_size_bytes),
     bounds(column) {
       const pairs = written.column_statistics.find(({ key }) => key === identifier(column))?.value ?? [];
       const { min, max, null_count } = Object.fromEntries(pairs.map(({ key, value }) => [key, value]));

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -85,4 +86,16 @@ test('a window function takes a relation that has nothing but the columns which 
   const day = [{ window_start: '2026-01-01T00:00:00.000Z', window_end: '2026-01-02T00:00:00.000Z' }];
   expect(await site.read('days')).toEqual(day);
   expect(await site.query('FROM TUMBLE(hours, window_start, INTERVAL 1 DAY)')).toEqual(day);
+});
+
+test('files that are large by their bytes are not merged', async () => {
+  const site = await project('CREATE STREAM e (noise VARCHAR);');
+  const noise = () => ({ noise: randomBytes(1 << 15).toString('base64') });
+  for (let file = 0; file < 8; file++) {
+    await site.freshet.push('e', Array.from({ length: 64 }, noise));
+    await site.flush();
+  }
+  await site.restart();
+  await site.freshet.settle();
+  expect(site.files('history/e')).toHaveLength(8);
 });

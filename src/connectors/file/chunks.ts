@@ -6,7 +6,8 @@ import type { RowSchema } from '../../formats/schema.ts';
 import { type Content, GzipContent } from './content.ts';
 import { extend, type Fingerprint, seemsToHold } from './fingerprint.ts';
 
-const chunkBytes = 32 << 20;
+/** Chunks double from the first size to the last: the cores get work soon, and large batches cost least per row. */
+const chunkBytes = { first: 12 << 20, last: 48 << 20 };
 const largestBytes = 2 ** 31 - 1;
 
 export interface Reading {
@@ -40,10 +41,10 @@ export class Chunker {
     const compressed = content instanceof GzipContent;
     let { from: print, framing } = reading;
     let rest: Buffer = Buffer.alloc(0);
-    for (let ended = false; !ended; ) {
+    for (let ended = false, step = chunkBytes.first; !ended; step = Math.min(2 * step, chunkBytes.last)) {
       // One byte more than is left shows the end without another read.
       const left = compressed ? size * 8 + rest.length * 8 + 1 : size - print.offset + 1;
-      const buffer = this.#buffer(Math.min(left, Math.max(chunkBytes, rest.length * 4)), rest);
+      const buffer = this.#buffer(Math.min(left, Math.max(step, rest.length * 4)), rest);
       const length = rest.length + (await content.read(buffer.subarray(rest.length), print.offset + rest.length));
       ended = length < buffer.length;
       if (!compressed && !(await seemsToHold(content, print))) return;
@@ -85,7 +86,9 @@ export class Chunker {
         hint: 'Split it into several files.',
       });
     }
-    if (this.#buffers[0].length < length) this.#buffers[0] = Buffer.allocUnsafeSlow(length);
+    // Pages cost only once they are written, and a buffer that later chunks fit in need not be replaced.
+    const room = length < chunkBytes.first ? length : Math.max(length, chunkBytes.last);
+    if (this.#buffers[0].length < length) this.#buffers[0] = Buffer.allocUnsafeSlow(room);
     rest.copy(this.#buffers[0]);
     return this.#buffers[0].subarray(0, length);
   }

@@ -3,8 +3,10 @@ import type { HistoryFile, InputEntry } from '../../storage/manifest.ts';
 import type { Core } from '../core.ts';
 import type { Input } from '../ingest/input.ts';
 
-const fullRows = 200_000;
 const minFiles = 8;
+
+/** From 1 on, a file is large enough to leave alone. That includes those of a backlog, whose rows may be wide. */
+const fullness = ({ rows, bytes }: HistoryFile): number => Math.max(rows / 200_000, bytes / (2 << 20));
 
 /**
  * Neighbours worth merging: small files, none of which is much larger than the rest together, so that a row is
@@ -14,22 +16,14 @@ function mergeable({ entry, plan }: Input): HistoryFile[] | undefined {
   const maxSpan = (plan.spec.retentionMs ?? Infinity) / 8;
   for (const [start, first] of entry.files.entries()) {
     const run: HistoryFile[] = [];
-    let rows = 0;
-    for (
-      let file: HistoryFile | undefined = first;
-      file && rows < 4 * fullRows;
-      file = entry.files[start + run.length]
-    ) {
-      if (
-        file.rows >= fullRows ||
-        file.layout !== entry.layouts.length - 1 ||
-        file.arrived[1] - first.arrived[0] > maxSpan
-      )
-        break;
+    let size = 0;
+    for (let file: HistoryFile | undefined = first; file && size < 4; file = entry.files[start + run.length]) {
+      const current = file.layout === entry.layouts.length - 1;
+      if (fullness(file) >= 1 || !current || file.arrived[1] - first.arrived[0] > maxSpan) break;
       run.push(file);
-      rows += file.rows;
+      size += fullness(file);
     }
-    if ((run.length >= minFiles || rows >= 4 * fullRows) && first.rows <= rows / 2) return run;
+    if ((run.length >= minFiles || size >= 4) && fullness(first) <= size / 2) return run;
   }
   return undefined;
 }
