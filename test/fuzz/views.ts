@@ -5,7 +5,7 @@ import { type Form, type Select, type Source, Unfit, type Value } from './forms/
 import { distinct, groupBy, windowGroups, windowRows } from './forms/groups.ts';
 import { asof, join, subquery } from './forms/joins.ts';
 import { latest, limit, over, top } from './forms/ranks.ts';
-import { project, union, unionAll, unnest, unscoped } from './forms/rows.ts';
+import { project, rare, union, unionAll, unnest, wholeStage } from './forms/rows.ts';
 import { inputs } from './inputs.ts';
 import { Random } from './random.ts';
 
@@ -68,8 +68,8 @@ function write(random: Random, dialect: Dialect, earlier: View[], tiny: boolean)
     return { from: input.name, columns: inputColumns, stream: input.kind === 'STREAM' };
   }
 
-  const whole = random.chance(0.02);
-  const { sql, columns, stage, reach } = select(whole ? unscoped : random.pick(forms), 0);
+  const { sql, columns, stage, reach } = select(random.chance(0.02) ? rare : random.pick(forms), 0);
+  const whole = stage === wholeStage;
   if (growth > (tiny ? 4 : 3)) throw new Unfit();
   const declared = ctes.map(([body, { from }]) => `${from} AS (${body})`).join(', ');
   const direct = !nested && !earlier.some(({ name }) => reads.has(name));

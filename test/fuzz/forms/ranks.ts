@@ -66,7 +66,8 @@ export const over: Form = ({ random, source }) => {
     `first_value(${number.sql}) OVER (${ordered})`,
     `sum(${number.sql}) OVER (${ordered} ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)`,
   ]);
-  const others = random.chance(0.7) ? partition : random.some(scalars(seen), 0, 1);
+  // Rows that tie in `ordered` must be alike in every result, or there would be several right answers.
+  const others = random.chance(0.7) ? partition : random.some(scalars(values), 0, 1);
   const byPeers = random.pick([
     `count(*) OVER (${partitionBy(others)})`,
     `max(${number.sql}) OVER (${partitionBy(others)})`,

@@ -45,13 +45,15 @@ export const unionAll: Form = (context) => ({ ...setOperation(context, 'UNION AL
 
 export const union: Form = (context) => ({ ...setOperation(context, 'UNION'), stage: /the keys .* touched/ });
 
-/** Only as a view's outermost form, since it makes the whole view one stage. */
-export const unscoped: Form = (context) => {
+export const wholeStage = /recomputes the whole view/;
+
+/** ROLLUP, and the set operations that have no scope. Only a view's outermost form, as those make it one stage. */
+export const rare: Form = (context) => {
   const { random, source } = context;
-  const stage = /recomputes the whole view/;
-  if (random.chance(0.6)) return { ...setOperation(context, random.pick(['EXCEPT', 'INTERSECT ALL'])), stage };
+  if (random.chance(0.6))
+    return { ...setOperation(context, random.pick(['EXCEPT', 'INTERSECT ALL'])), stage: wholeStage };
   const input = source();
   const groups = [one(random, scalars(input.columns), 'key', 'int', 'text')];
   const { list, columns } = selectList([...groups, int('count(*)')], input.columns);
-  return { sql: `SELECT ${list} FROM ${input.from} GROUP BY ROLLUP (${listOf(groups)})`, columns, stage };
+  return { sql: `SELECT ${list} FROM ${input.from} GROUP BY ROLLUP (${listOf(groups)})`, columns, stage: /touched/ };
 };
