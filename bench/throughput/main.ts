@@ -1,8 +1,8 @@
 import { program } from 'commander';
 import { assertSameRows } from '../compare.ts';
-import { cachePath, emptyDirectory } from '../harness.ts';
+import { cachePath, emptyDirectory, execute } from '../harness.ts';
 import { countOption, namesOption } from '../options.ts';
-import { printTable, whole } from '../report.ts';
+import { median, printTable, whole } from '../report.ts';
 import { duckdb } from './duckdb.ts';
 import type { Engine, Run } from './engine.ts';
 import { flink } from './flink.ts';
@@ -15,6 +15,7 @@ type Runs = { freshet?: Run; flink?: Run; duckdb?: Run };
 
 const engines = { freshet, flink, duckdb };
 const streamedName = 'top-streamed';
+const [shortSeconds, shortRounds] = [14, 3];
 const options = program
   .description('Events per second of Freshet, of Flink and of one DuckDB statement, with their results compared.')
   .addOption(countOption('--events', 'the size of the input', 10_000_000))
@@ -28,11 +29,9 @@ const results = new Map<string, Runs>();
 for (const workload of workloads) {
   const fromFile = options.only.includes(workload.name);
   const asStream = workload === top && options.only.includes(streamedName);
-  const runs: Runs = {};
   // The streamed run shares its peers with the run from a file.
-  for (const name of options.engines.filter((name) => fromFile || (asStream && name !== 'freshet'))) {
-    runs[name] = await run(name, engines[name], workload);
-  }
+  const names = options.engines.filter((name) => fromFile || (asStream && name !== 'freshet'));
+  const runs = await medianRuns(names, workload);
   if (fromFile) await record(workload.name, workload, runs);
   if (asStream && options.engines.includes('freshet')) {
     await record(streamedName, workload, { ...runs, freshet: await run('streamed', streamed, workload) });
@@ -40,7 +39,24 @@ for (const workload of workloads) {
 }
 report();
 
+/** A shared machine's speed can change between two short runs, so the engines take turns at those. */
+async function medianRuns(names: (keyof Runs)[], workload: Workload): Promise<Runs> {
+  const tries = names.map((name) => ({ name, runs: [] as Run[] }));
+  for (let round = 0; round < shortRounds; round++) {
+    for (const { name, runs } of tries) runs.push(await run(name, engines[name], workload));
+    if (tries.some(({ runs: [first] }) => first && first.seconds > shortSeconds)) break;
+  }
+  const typical = (runs: Run[]): Run => ({
+    ...(runs.at(-1) as Run),
+    seconds: median(runs.map(({ seconds }) => seconds)),
+    peakBytes: Math.max(...runs.map(({ peakBytes }) => peakBytes)),
+  });
+  return Object.fromEntries(tries.map(({ name, runs }) => [name, typical(runs)]));
+}
+
 async function run(name: string, engine: Engine, workload: Workload): Promise<Run> {
+  // Without this, the first engine to read a file would pay for bringing it into the page cache.
+  await execute('find', [name === 'flink' ? input.parts : input.file, '-type', 'f', '-exec', 'wc', '-l', '{}', '+']);
   const outcome = await engine(workload, input, await emptyDirectory(cachePath('runs', workload.name, name)));
   console.error(`${workload.name} on ${name}: ${outcome.seconds.toFixed(2)} s`);
   return outcome;
