@@ -82,18 +82,21 @@ test('values from the environment reach the peers, but no log, error, answer or 
   expect(site.requests.map(({ headers }) => headers['x-key'])).toContain(env.KEY);
 });
 
-test("a refusal that quotes any part of the webhook's address is stored without its text", async () => {
-  const receiver = await startReceiver();
-  receiver.answer = (body) => [400, {}, body.includes('"n":1') ? 'no such token: hunter' : 'n is too large'];
-  const { freshet, query } = await project(
-    `CREATE STREAM e (n INTEGER); CREATE SINK hook FROM e WITH (connector = 'webhook', url = '\${HOOK}');`,
-    { env: { HOOK: `${receiver.url}/hunter` } },
-  );
-  await freshet.runOnce();
-  await freshet.push('e', [{ n: 1 }, { n: 2 }]);
-  await freshet.runOnce();
-  expect(await query('SELECT reason FROM freshet.sink_rejects ORDER BY reason')).toEqual([
-    { reason: 'the webhook answered 400' },
-    { reason: 'the webhook answered 400: n is too large' },
-  ]);
-});
+test.each(['/hunter', '?hunter'])(
+  "a refusal that quotes %s of the webhook's address is stored without its text",
+  async (part) => {
+    const receiver = await startReceiver();
+    receiver.answer = (body) => [400, {}, body.includes('"n":1') ? 'no such token: hunter' : 'n is too large'];
+    const { freshet, query } = await project(
+      `CREATE STREAM e (n INTEGER); CREATE SINK hook FROM e WITH (connector = 'webhook', url = '\${HOOK}');`,
+      { env: { HOOK: `${receiver.url}${part}` } },
+    );
+    await freshet.runOnce();
+    await freshet.push('e', [{ n: 1 }, { n: 2 }]);
+    await freshet.runOnce();
+    expect(await query('SELECT reason FROM freshet.sink_rejects ORDER BY reason')).toEqual([
+      { reason: 'the webhook answered 400' },
+      { reason: 'the webhook answered 400: n is too large' },
+    ]);
+  },
+);

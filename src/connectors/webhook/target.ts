@@ -97,9 +97,9 @@ async function shortText(body: AsyncIterable<Buffer>): Promise<string> {
 }
 
 /** Any part of a webhook's address may be its key. */
-function quotes(text: string, { pathname, searchParams }: URL): boolean {
+function quotes(text: string, { pathname, search, searchParams }: URL): boolean {
   const parts = [...pathname.split('/'), ...searchParams.values()].filter((part) => part.length > 3);
-  return [...parts, pathname.slice(1)].some((part) => part && text.includes(part));
+  return [...parts, pathname.slice(1), search.slice(1)].some((part) => part && text.includes(part));
 }
 
 function isJson(text: string): boolean {
