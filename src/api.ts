@@ -4,6 +4,7 @@ import type { SourceStatus } from './connectors/source.ts';
 import type { Batch, Receipt } from './formats/batch.ts';
 import type { RowSchema } from './formats/schema.ts';
 import type { Logger } from './log.ts';
+import type { Interval } from './plan/windows.ts';
 import type { Diagnostic } from './project/diagnostic.ts';
 import type { Column } from './sql/database.ts';
 
@@ -25,7 +26,40 @@ export interface ReadOptions {
   limit?: number;
   /** The `next` of the page before. */
   after?: string;
+  /** Only these columns, and those of the key. */
+  columns?: string[];
+  /** Only rows whose columns have these values, given as text. */
+  where?: Record<string, string>;
+  /**
+   * Only rows that hold each word of this text in one of the selected columns, in any letter case. `*` stands for any
+   * characters, `"a b"` is one word, `column:word` looks in one column, and `-word` leaves rows out.
+   */
+  search?: string;
+  range?: Period;
+  summary?: Summary;
 }
+
+/** A stretch of time. It limits `column`, and feeds a query's parameters `since` and `until`. */
+export interface Period {
+  column?: string;
+  /** ISO 8601. The start is included, and the end is not. */
+  since?: string;
+  until?: string;
+  /** In place of `since`: it starts this long before the present, and moves with it. */
+  lastMs?: number;
+}
+
+/** Fewer rows that stand for many. */
+export type Summary =
+  /**
+   * The rows that a line `pixels` wide needs: the first, last, least and greatest of each stretch of `x`. Stacked
+   * series keep the same `x`. Each row's `_skipped` counts the `x` that were left out just before it.
+   */
+  | { kind: 'thinned'; x: string; y: string[]; by?: string; stacked?: boolean; pixels: number }
+  /** Rows of `low`, `high` and `count`, for up to `bins` stretches of a round width. Empty ones have no row. */
+  | { kind: 'bins'; x: string; bins: number; weight?: string }
+  /** Rows of `value` and `count`, for each value of a column that is not NULL. */
+  | { kind: 'values'; column: string };
 
 export interface Result<Row = Record<string, unknown>> {
   columns: Column[];
@@ -40,6 +74,10 @@ export interface Result<Row = Record<string, unknown>> {
 export interface LiveEvent {
   event: 'snapshot' | 'change' | 'error';
   json: string;
+  /** Milliseconds from its cause until now: from the arrival of the rows, or else from when it began to be read. */
+  ms?: number;
+  /** With a snapshot: a SELECT that gives its rows. */
+  sql?: string;
 }
 
 /** While the promise that a listener returns is pending, later changes merge or become a new snapshot. */
@@ -67,6 +105,14 @@ export interface RelationInfo {
   time?: string;
   /** `top`: it keeps the first rows of each window. `sessions`: its windows are sessions. */
   shape?: 'top' | 'sessions';
+  /** How far apart its windows start, and how long they are. Days and months follow the project's calendar. */
+  window?: { slide: Interval; size: Interval };
+  /** The time of its newest events, if they are old: a log of last year. A live range then ends there. */
+  present?: string;
+  /** The streams, tables and views that it reads. */
+  reads: string[];
+  /** A view's or a query's SELECT, as written. */
+  sql?: string;
   parameters?: { name: string; type: string; required: boolean }[];
   /** The format that a stream or table declares. */
   format?: Batch['format'];

@@ -1,9 +1,13 @@
 import type { RelationInfo, ViewExplanation } from '../api.ts';
 import { type RelationPlan, type ViewPlan, visibleKey } from '../plan/catalog.ts';
 import { inputIdOf } from '../plan/inputs.ts';
+import type { QueryPlan } from '../plan/project.ts';
+import { slideAndSize } from '../plan/windows.ts';
+import { textOf } from '../project/diagnostic.ts';
 import type { Blueprint } from './blueprint.ts';
 import { type Core, momentOf } from './core.ts';
 import { feedShapeOf, hiddenKey } from './live/feed-shape.ts';
+import { pastPresentOf } from './present.ts';
 
 /** In the order in which they are declared. */
 export function describeRelations(core: Core): RelationInfo[] {
@@ -11,11 +15,13 @@ export function describeRelations(core: Core): RelationInfo[] {
   const { inputs, views: viewDefinitions, queries } = blueprint.project;
   const { watermarkOf } = momentOf(core);
 
+  const iso = (ms = NaN): string | undefined => (Number.isFinite(ms) ? new Date(ms).toISOString() : undefined);
+  const namesOf = (ids: string[]): string[] => ids.map((id) => (blueprint.catalog.get(id) as RelationPlan).name);
+
   function common(name: string): Omit<RelationInfo, 'kind'> {
     const plan = blueprint.catalog.get(name.toLowerCase()) as RelationPlan;
     const { columns, key } = feedShapeOf(blueprint, plan.id);
     const { window, time, appendOnly } = plan.shape;
-    const watermark = watermarkOf(plan);
     const times = [window?.fields.start, window?.fields.end, time?.field];
     return {
       ...{ name, columns, key, appendOnly },
@@ -26,7 +32,10 @@ export function describeRelations(core: Core): RelationInfo[] {
           : window && plan.kind === 'view' && plan.ranked
             ? 'top'
             : undefined,
-      watermark: Number.isFinite(watermark) ? new Date(watermark).toISOString() : undefined,
+      window: window && slideAndSize(window.spec),
+      watermark: iso(watermarkOf(plan)),
+      present: iso(pastPresentOf(core, [plan.id])),
+      reads: plan.kind === 'view' ? namesOf(plan.sources).filter((source) => source !== plan.name) : [],
       work: plan.kind === 'view' ? { ...views.graph.workOf(plan.id) } : undefined,
       error: views.graph.errorOf(plan.id),
     };
@@ -39,11 +48,19 @@ export function describeRelations(core: Core): RelationInfo[] {
       const counts = { accepted: entry.accepted, rejected: entry.rejected };
       return { span, info: { ...common(name), kind, format: schema.options.format, counts, source } };
     }),
-    ...viewDefinitions.map(({ name, span }) => ({ span, info: { ...common(name), kind: 'view' as const } })),
-    ...queries.map(({ name, span, parameters }) => {
+    ...viewDefinitions.map(({ name, span, select }) => ({
+      span,
+      info: { ...common(name), kind: 'view' as const, sql: textOf(select) },
+    })),
+    ...queries.map(({ name, span, parameters, select }) => {
+      const { sources } = blueprint.queries.get(name.toLowerCase()) as QueryPlan;
       const { columns, key } = feedShapeOf(blueprint, name.toLowerCase());
       const declared = parameters.map((p) => ({ name: p.name, type: p.type, required: p.default === undefined }));
-      return { span, info: { name, kind: 'query' as const, columns, key, appendOnly: false, parameters: declared } };
+      const origin = { reads: namesOf(sources), sql: textOf(select), present: iso(pastPresentOf(core, sources)) };
+      return {
+        span,
+        info: { name, kind: 'query' as const, columns, key, appendOnly: false, parameters: declared, ...origin },
+      };
     }),
   ];
   return described

@@ -16,6 +16,8 @@ import { type PlanContext, planView } from './view.ts';
 export interface QueryPlan extends Pick<QueryDefinition, 'name' | 'parameters'> {
   node: QueryNode;
   columns: Column[];
+  /** The relations that it reads, by id. */
+  sources: string[];
   /** It has no GROUP BY over its aggregates, so it always gives one row. */
   oneRow: boolean;
 }
@@ -130,7 +132,9 @@ export async function planProject(
         ),
       );
       checkNames(columns);
-      queries.set(name.toLowerCase(), { name, parameters, node, columns, oneRow: await givesOneRow(node, syntax) });
+      const sources = [...new Set(references.map(({ relation }) => relation.id))];
+      const oneRow = await givesOneRow(node, syntax);
+      queries.set(name.toLowerCase(), { name, parameters, node, columns, sources, oneRow });
     });
   }
   const sinks = project.sinks.filter(({ from }) => !broken.has(from.name.toLowerCase()));

@@ -48,6 +48,13 @@ export function windowSpec(name: string, intervals: Interval[], timeZone: string
   throw refuse(`would put each row in more than ${maxWindowsPerRow} windows`, 'Make the slide longer.');
 }
 
+/** A session has neither. */
+export function slideAndSize(spec: WindowSpec): { slide: Interval; size: Interval } | undefined {
+  const fixed = (ms: number): Interval => ({ months: 0, days: 0, ms });
+  if (spec.kind === 'fixed') return { slide: fixed(spec.slideMs), size: fixed(spec.sizeMs) };
+  return spec.kind === 'calendar' ? { slide: spec.slide, size: spec.size } : undefined;
+}
+
 /** At most. */
 export function windowsPerRow(spec: WindowSpec): number {
   if (spec.kind === 'session') return 1;

@@ -23,6 +23,8 @@ export class Input {
   entry: InputEntry;
   hot: HotRows | undefined;
   source: SourceStatus | undefined;
+  /** The greatest event time that has moved the watermark since the project was opened. */
+  latest = -Infinity;
   readonly watermark: Watermark;
   readonly #store: Store;
 

@@ -88,7 +88,9 @@ async function add(
       input,
       `SELECT * EXCLUDE (_ordinal)${stamp}, _ordinal + ${first} AS _seq FROM (${admitted.rows})`,
     );
-    const watermark = finite(input.watermark.raised(await watermarkFrom(journal, input, admitted.rows, arrived, time)));
+    const latest = await latestOf(journal, input, admitted.rows, arrived, time);
+    const watermark = finite(input.watermark.raised(latest - (input.plan.spec.watermark?.delayMs ?? 0)));
+    input.latest = Math.max(input.latest, latest);
     update(id, () => ({ through: first + admitted.span, watermark }));
   }
   update(id, (entry) => ({
@@ -105,8 +107,8 @@ async function add(
   update(rejectsId, (entry) => ({ through: first + count, accepted: entry.accepted + count }));
 }
 
-/** `range` is that of the rows' event times, if it is known. */
-async function watermarkFrom(
+/** The greatest event time that may move the watermark. `range` is that of the rows' times, if it is known. */
+async function latestOf(
   { connection }: Journal,
   input: Input,
   rows: string,
@@ -116,10 +118,10 @@ async function watermarkFrom(
   const { watermark } = input.plan.spec;
   if (!watermark) return -Infinity;
   const limit = input.watermark.scale(arrived) + maxAheadMs;
-  if (range && range[1] <= limit) return range[1] - 1 - watermark.delayMs;
+  if (range && range[1] <= limit) return range[1] - 1;
   const time = `epoch_us(${identifier(watermark.column)})`;
   const { latest } = await connection.row<{ latest: number | null }>(
     `SELECT floor(max(${time}) / 1000) AS latest FROM (${rows}) WHERE ${time} <= ${limit * 1000}`,
   );
-  return (latest ?? -Infinity) - watermark.delayMs;
+  return latest ?? -Infinity;
 }
