@@ -59,7 +59,7 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const views = new Views(new Graph(refreshing, journal, log), journal, database);
     const decoders = new Decoders(database, store);
     const pulse = new Pulse();
-    const ingest = new Ingest(journal, decoders, views, () => pulse.beat());
+    const ingest = new Ingest(journal, decoders, views, (arrivals) => pulse.beat(arrivals));
     closers.push(
       () => store.removed(),
       () => journal.close(),

@@ -1,86 +1,115 @@
-// What a read, a subscription or a sink selects: a relation, a named query or ad-hoc SQL.
+// What a read, a subscription or a sink selects from a relation or a named query.
 import type { ReadOptions } from '../api.ts';
-import { FreshetError } from '../error.ts';
 import { emptyVisibleRows, lookUpRelation, type RelationPlan, rowId } from '../plan/catalog.ts';
-import { sortedRows, visibleRows } from '../plan/compile.ts';
+import { sortedRows } from '../plan/compile.ts';
 import { sameName } from '../plan/names.ts';
 import type { QueryPlan } from '../plan/project.ts';
 import { type CompiledQuery, compileQuery, type Moment, watermarkType } from '../plan/query.ts';
 import { withRelations } from '../plan/references.ts';
+import type { TimeRange } from '../plan/time-ranges.ts';
 import { newestEndBy } from '../plan/windows.ts';
-import { suggest } from '../project/suggest.ts';
 import type { Column } from '../sql/database.ts';
 import { jsonObject } from '../sql/json.ts';
-import { identifier, literal } from '../sql/quote.ts';
 import type { Blueprint } from './blueprint.ts';
+import { type Core, momentOf } from './core.ts';
 import { feedShapeOf } from './live/feed-shape.ts';
+import { pastPresentOf } from './present.ts';
+import { type Bounds, boundParameter, boundsOf } from './selection/period.ts';
+import { type Origin, type Selection, selectionOf } from './selection/selection.ts';
+import { shownSql } from './selection/shown.ts';
+import { bindParameters } from './selection/values.ts';
 import type { Snapshot } from './views/snapshot.ts';
+
+/** What moves with time is read again this often. */
+export const clockStepMs = 500;
 
 export interface Reading {
   /** The relations that it reads. */
   ids: string[];
   columns: Column[];
   key: string[];
-  /** The columns, in the order asked for; `withId` adds `_id`. */
-  rows(snapshot: Snapshot, withId?: boolean): string;
-  /** What changes it as time passes: the clock, exact watermarks, and the closing of views' windows. */
-  timing: { clock: boolean; watermarks: RelationPlan[]; closings: RelationPlan[] };
+  /** The columns, in the order asked for. `withId` adds `_id`, and `from` leaves out a stream's earlier arrivals. */
+  rows(snapshot: Snapshot, withId?: boolean, from?: number): string;
+  /** What changes it as time passes: steps of the clock, exact watermarks, and the closing of views' windows. */
+  timing: { clockMs: number[]; watermarks: RelationPlan[]; closings: RelationPlan[] };
 }
 
-export async function readingOf(
-  blueprint: Blueprint,
-  name: string,
-  options: ReadOptions,
-  moment: Moment,
-): Promise<Reading> {
-  const id = name.toLowerCase();
-  const query = blueprint.queries.get(id);
-  const relation = query ? undefined : lookUpRelation(blueprint.catalog, { name, position: undefined });
-  const { columns, key } = feedShapeOf(blueprint, id);
-  const parameters = await bindParameters(blueprint, query ?? { name, parameters: [] }, options.parameters ?? {});
-  const order = (options.order ?? []).map((term) => {
-    const wanted = term.replace(/^-/, '');
-    const column = wanted === '_id' ? wanted : columns.find((candidate) => sameName(candidate.name, wanted))?.name;
-    if (column) return { column, direction: term.startsWith('-') ? ' DESC' : '' };
-    throw new FreshetError('invalid', `"${name}" has no column "${wanted}" to order by`, {
-      hint: suggest(
-        wanted,
-        columns.map((c) => c.name),
-      ),
-    });
-  });
-  if (relation) {
-    const { shape } = relation;
-    const identity = [...shape.arrival, ...shape.key.filter((field) => !shape.arrival.includes(field))];
-    const terms = order.flatMap(({ column, direction }) => {
-      const fields =
-        column === '_id' ? identity : shape.columns.filter((c) => c.name === column).map(({ field }) => field);
-      return fields.map((field) => identifier(field) + direction);
-    });
-    const sorting = [...terms, relation.kind === 'view' ? relation.order : '', ...identity].filter(Boolean).join(', ');
-    return {
-      ...{ ids: [id], columns, key, timing: { clock: false, watermarks: [], closings: [] } },
-      rows: (snapshot, withId) =>
-        `${visibleRows(shape, snapshot.rows(id), withId ? [`${rowId(shape)} AS _id`] : [])}${sorting && ` ORDER BY ${sorting}`}`,
-    };
-  }
-  const compiled = await compileQuery((query as QueryPlan).node, parameters, moment, blueprint);
-  const plain = queryReading(compiled, columns);
+export interface NamedReading extends Reading {
+  selection: Selection;
+  /** A SELECT of the same rows, for users. */
+  sql(): Promise<string>;
+}
+
+export async function readingOf(core: Core, name: string, options: ReadOptions): Promise<NamedReading> {
+  const { blueprint, clock } = core;
+  const query = blueprint.queries.get(name.toLowerCase());
+  const plan = query ?? lookUpRelation(blueprint.catalog, { name, position: undefined });
+  const present = (): number => pastPresentOf(core, query?.sources ?? [name.toLowerCase()]) ?? clock.now();
+  const bounds = options.range && boundsOf(options.range, present);
+  const parameters = await bindParameters(
+    blueprint.syntax,
+    query ?? { name, parameters: [] },
+    options.parameters ?? {},
+    (parameter, required) => bounds && boundParameter(bounds, parameter, required),
+  );
+  const origin = originOf(blueprint, plan);
+  const selection = await selectionOf(blueprint.syntax, origin, options, bounds);
+  const { ids, timing, rows } =
+    'shape' in plan
+      ? relationReading(plan, selection, timeRangeOf(plan, options, bounds))
+      : selectedFrom(
+          queryReading(await compileQuery(plan.node, parameters, momentOf(core), blueprint), plan.columns),
+          selection,
+        );
   return {
-    ...plain,
-    key,
-    rows(snapshot, withId) {
-      if (!withId && order.length === 0) return plain.rows(snapshot);
-      const content = `md5(${jsonObject(columns)})`;
-      const id = withId
-        ? `, ${content} || '-' || row_number() OVER (PARTITION BY ${content} ORDER BY __place) AS _id`
-        : '';
-      const terms = order.map(
-        ({ column, direction }) => (column === '_id' ? '__place' : identifier(column)) + direction,
-      );
-      return `SELECT * EXCLUDE (__place)${id} FROM (SELECT *, row_number() OVER () AS __place FROM (${plain.rows(snapshot)}))
-        ORDER BY ${[...terms, '__place'].join(', ')}`;
-    },
+    ...{ ids, rows, selection, columns: selection.columns, key: selection.key },
+    timing: { ...timing, clockMs: [...timing.clockMs, bounds?.stepMs ?? Infinity] },
+    sql: () => shownSql(blueprint.syntax, origin, options, bounds, query && parameters),
+  };
+}
+
+function originOf(blueprint: Blueprint, plan: RelationPlan | QueryPlan): Origin {
+  const { name } = plan;
+  const { key } = feedShapeOf(blueprint, name.toLowerCase());
+  if (!('shape' in plan)) {
+    const columns = plan.columns.map((column) => ({ ...column, field: column.name }));
+    return { name, key, columns, identity: ['__place'], order: '' };
+  }
+  const { columns, window, arrival, key: fields } = plan.shape;
+  const identity = [...arrival, ...fields.filter((field) => !arrival.includes(field))];
+  return { name, key, columns, window, identity, order: plan.kind === 'view' ? plan.order : '' };
+}
+
+/** The event times that hold a range, by which a stream's other files are skipped. */
+function timeRangeOf({ kind, shape }: RelationPlan, { range }: ReadOptions, bounds?: Bounds): TimeRange | undefined {
+  if (!bounds || kind !== 'input' || !shape.time || !sameName(shape.time.field, range?.column)) return undefined;
+  // A time without a zone is within a day of the same in UTC.
+  const slack = shape.types[shape.time.field] === 'TIMESTAMP' ? 86_400_000 : 0;
+  return { from: bounds.since - slack, to: bounds.until + slack };
+}
+
+type Source = Pick<Reading, 'ids' | 'timing' | 'rows'>;
+
+function relationReading({ id, shape }: RelationPlan, selection: Selection, time: TimeRange | undefined): Source {
+  return {
+    ids: [id],
+    timing: { clockMs: [], watermarks: [], closings: [] },
+    rows: (snapshot, withId, from) =>
+      selection.select(`(${snapshot.rows(id, time, from)})`, withId ? rowId(shape) : undefined),
+  };
+}
+
+/** A query's rows have no identity but their values. */
+function selectedFrom(query: Reading, selection: Selection): Source {
+  const content = `md5(${jsonObject(selection.picked)})`;
+  const id = `${content} || '-' || row_number() OVER (PARTITION BY ${content} ORDER BY __place)`;
+  return {
+    ...query,
+    rows: (snapshot, withId) =>
+      selection.select(
+        `(SELECT *, row_number() OVER () AS __place FROM (${query.rows(snapshot)}))`,
+        withId ? id : undefined,
+      ),
   };
 }
 
@@ -90,12 +119,16 @@ export async function adHocReading(blueprint: Blueprint, sql: string, moment: Mo
   return queryReading(compiled, await blueprint.syntax.describe(withRelations(compiled.sql, empty)));
 }
 
-function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery, columns: Column[]): Reading {
+export function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery, columns: Column[]): Reading {
   return {
     ids: references.map(({ relation }) => relation.id),
     columns,
     key: [],
-    timing: { clock: usesClock, watermarks, closings: references.filter((r) => r.lastWindow).map((r) => r.relation) },
+    timing: {
+      clockMs: usesClock ? [clockStepMs] : [],
+      watermarks,
+      closings: references.filter((r) => r.lastWindow).map((r) => r.relation),
+    },
     rows: (snapshot) =>
       withRelations(
         sql,
@@ -110,35 +143,4 @@ function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery,
         }),
       ),
   };
-}
-
-/** SQL for each parameter's value. Users' text goes in as a quoted literal only. */
-async function bindParameters(
-  { syntax }: Blueprint,
-  { name, parameters }: Pick<QueryPlan, 'name' | 'parameters'>,
-  given: Record<string, string>,
-): Promise<Map<string, string>> {
-  const names = parameters.map((parameter) => parameter.name);
-  const unknown = Object.keys(given).find((key) => !names.some((known) => sameName(known, key)));
-  if (unknown)
-    throw new FreshetError('invalid', `"${name}" has no parameter "${unknown}"`, { hint: suggest(unknown, names) });
-  const values = new Map<string, string>();
-  for (const parameter of parameters) {
-    const text = Object.entries(given).find(([key]) => sameName(key, parameter.name))?.[1];
-    const value = text === undefined ? parameter.default : literal(String(text));
-    if (value === undefined)
-      throw new FreshetError('invalid', `"${name}" needs the parameter "${parameter.name}" (${parameter.type})`);
-    const whole = /^U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?$/.test(parameter.type)
-      ? ` AND TRY_CAST(${value} AS DOUBLE) % 1 = 0`
-      : '';
-    const check = `SELECT coalesce(TRY_CAST(${value} AS ${parameter.type}) IS NOT NULL${whole}, false) AS fits`;
-    if (text !== undefined && parameter.type !== 'VARCHAR' && !(await syntax.evaluate<{ fits: boolean }>(check)).fits) {
-      throw new FreshetError(
-        'invalid',
-        `the parameter "${parameter.name}" of "${name}" must be ${parameter.type}, and ${JSON.stringify(text)} is not`,
-      );
-    }
-    values.set(parameter.name.toLowerCase(), `(${value})::${parameter.type}`);
-  }
-  return values;
 }

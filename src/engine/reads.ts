@@ -14,7 +14,7 @@ export async function read(core: Core, name: string, options: ReadOptions): Prom
     });
   if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0))
     throw new FreshetError('invalid', 'the limit must be a positive whole number');
-  return fetchRows(core, await readingOf(core.blueprint, name, options, momentOf(core)), limit, Number(after));
+  return fetchRows(core, await readingOf(core, name, options), limit, Number(after));
 }
 
 export async function query(core: Core, sql: string): Promise<Result> {

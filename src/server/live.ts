@@ -2,10 +2,10 @@ import type { WebSocket } from '@fastify/websocket';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { LiveEvent } from '../api.ts';
-import { FreshetError, messageOf } from '../error.ts';
+import { FreshetError } from '../error.ts';
 import type { Context } from './context.ts';
 import { problem, problemOf, sendProblem } from './problem.ts';
-import { MAX_LIMIT } from './reads.ts';
+import { checked, parseJson, readOptions } from './read-options.ts';
 import { follow, keepAlive } from './subscription.ts';
 
 export const MESSAGE_LIMIT = 2 ** 20;
@@ -13,12 +13,7 @@ const MAX_SUBSCRIPTIONS = 1000;
 
 const addressed = z.looseObject({ id: z.union([z.number(), z.string()], 'expected a number or a string') });
 const unsubscription = z.strictObject({ unsubscribe: z.literal(true) });
-const subscription = z.strictObject({
-  subscribe: z.string(),
-  parameters: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String)).optional(),
-  order: z.array(z.string()).optional(),
-  limit: z.int().min(1).max(MAX_LIMIT).optional(),
-});
+const subscription = readOptions.extend({ subscribe: z.string() });
 
 type Id = z.infer<typeof addressed>['id'];
 
@@ -39,9 +34,9 @@ function carrySubscriptions(socket: WebSocket, { freshet }: Context): void {
   const running = new Map<Id, AbortController>();
 
   /** Resolves once the operating system has the message, so a slow reader holds back only its own changes. */
-  const send = (id: Id | null, { event, json }: LiveEvent): Promise<void> =>
+  const send = (id: Id | null, { json, ...head }: LiveEvent): Promise<void> =>
     new Promise((resolve) =>
-      socket.send(`{"id":${JSON.stringify(id)},"event":"${event}","data":${json}}`, () => resolve()),
+      socket.send(`${JSON.stringify({ id, ...head }).slice(0, -1)},"data":${json}}`, () => resolve()),
     );
 
   const end = (id: Id): void => {
@@ -69,7 +64,7 @@ function carrySubscriptions(socket: WebSocket, { freshet }: Context): void {
   socket.on('message', async (data) => {
     let sender: Id | null = null;
     try {
-      const { id, ...request } = checked(addressed, parseJson(String(data)));
+      const { id, ...request } = checked(addressed, parseJson(String(data), 'the message'));
       sender = id;
       if (unsubscription.safeParse(request).success) end(id);
       else await subscribe(id, checked(subscription, request));
@@ -89,19 +84,4 @@ function dropWhenSilent(socket: WebSocket, { clock }: Context): void {
     unanswered = 0;
   });
   void keepAlive(clock, closed.signal, () => (unanswered++ < 4 ? socket.ping() : socket.terminate()));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new FreshetError('invalid', `the message is not JSON: ${messageOf(error)}`);
-  }
-}
-
-function checked<Message>(schema: z.ZodType<Message>, value: unknown): Message {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const mistakes = error.issues.map(({ path, message }) => (path.length ? `"${path.join('.')}": ${message}` : message));
-  throw new FreshetError('invalid', mistakes.join('; '));
 }

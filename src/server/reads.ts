@@ -1,14 +1,11 @@
 import type { FastifyInstance } from 'fastify';
-import type { Freshet, ReadOptions, RelationInfo } from '../api.ts';
+import type { Freshet, RelationInfo } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import type { Context } from './context.ts';
 import { sendEvents } from './events.ts';
+import { CURSOR, readOptionsOf } from './read-options.ts';
 
 const PAGE_ROWS = 10_000;
-export const MAX_LIMIT = 1_000_000;
-
-/** The part of a `next` link that says where the page before ended. */
-const CURSOR = '_after';
 
 type Collection = 'views' | 'queries';
 
@@ -18,7 +15,7 @@ export function readRoutes(app: FastifyInstance, context: Context): void {
     app.get<{ Params: { name: string } }>(`/api/v1/${collection}/:name`, async (request, reply) => {
       const { name } = request.params;
       const search = new URLSearchParams(/\?.*/s.exec(request.url)?.[0]);
-      const options = readOptions(search, parametersOf(freshet, collection, name));
+      const options = readOptionsOf(search, parametersOf(freshet, collection, name));
       reply.header('cache-control', 'no-store');
       if (request.method === 'GET' && request.headers.accept?.includes('text/event-stream')) {
         return sendEvents(context, name, options, reply);
@@ -48,24 +45,4 @@ function parametersOf(freshet: Freshet, collection: Collection, name: string): s
     });
   }
   return (relation.parameters ?? []).map((parameter) => parameter.name.toLowerCase());
-}
-
-/** A query's own parameter named `limit` or `order` takes that name over. */
-function readOptions(search: URLSearchParams, declared: string[]): ReadOptions {
-  const options: ReadOptions = {};
-  const parameters = new Map<string, string>();
-  for (const [key, value] of search) {
-    if (search.getAll(key).length > 1) throw new FreshetError('invalid', `"${key}" is given more than once`);
-    if (declared.includes(key.toLowerCase())) parameters.set(key, value);
-    else if (key === 'limit') options.limit = parseLimit(value);
-    else if (key === 'order') options.order = value.split(',');
-    else if (key === CURSOR) options.after = value;
-    else parameters.set(key, value);
-  }
-  return { ...options, parameters: Object.fromEntries(parameters) };
-}
-
-function parseLimit(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_LIMIT) return Number(text);
-  throw new FreshetError('invalid', `"limit" must be a whole number from 1 to ${MAX_LIMIT}, not "${text}"`);
 }

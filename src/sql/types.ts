@@ -48,3 +48,11 @@ function splitAtCommas(text: string): string[] {
   }
   return parts.map((part) => part.trim());
 }
+
+export function isNumeric(type: string): boolean {
+  return /^(U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|FLOAT|DOUBLE|DECIMAL\([^)]*\))$/.test(type);
+}
+
+export function isTemporal(type: string): boolean {
+  return /^(DATE|TIMESTAMP[A-Z_ ]*)$/.test(type);
+}

@@ -30,12 +30,12 @@ export class Ingest {
   readonly #journal: Journal;
   readonly #decoders: Decoders;
   readonly #views: Views;
-  readonly #stepped: () => void;
+  readonly #stepped: (arrivals: Arrival[]) => void;
   readonly #queue: (Waiting | Task)[] = [];
   #waitingBytes = 0;
   #working: 'step' | 'task' | undefined;
 
-  constructor(journal: Journal, decoders: Decoders, views: Views, stepped: () => void) {
+  constructor(journal: Journal, decoders: Decoders, views: Views, stepped: (arrivals: Arrival[]) => void) {
     this.#journal = journal;
     this.#decoders = decoders;
     this.#views = views;
@@ -187,7 +187,7 @@ export class Ingest {
       if (!(outcome instanceof FreshetError)) waiting.resolve(outcome);
       else await this.#fail(waiting, outcome);
     }
-    this.#stepped();
+    this.#stepped(taken.filter(({ batch }) => batch));
   }
 
   /** A source's later deliveries fail with it, or their positions would pass over the lost rows. */

@@ -3,7 +3,7 @@ import { digestOf } from '../../digest.ts';
 import { type RelationPlan, rowId } from '../../plan/catalog.ts';
 import { visibleRows } from '../../plan/compile.ts';
 import type { Connection } from '../../sql/database.ts';
-import { type Core, momentOf } from '../core.ts';
+import type { Core } from '../core.ts';
 import { type Reading, readingOf } from '../reading.ts';
 import type { Change } from '../views/node.ts';
 import type { Snapshot } from '../views/snapshot.ts';
@@ -55,7 +55,7 @@ export class RelationFeed implements Feed {
     [this.#core, this.#id, this.#connection] = [core, id, connection];
     const plan = this.#plan;
     this.expires = !!plan?.shape.expiry || (plan?.kind === 'view' && plan.retentionMs !== undefined);
-    this.#reading = { ids: [id], timing: { clock: false, watermarks: [], closings: [] } };
+    this.#reading = { ids: [id], timing: { clockMs: [], watermarks: [], closings: [] } };
     const tracksIds = wantsIds && plan?.kind === 'view' && axis !== 'arrival';
     this.#buffer = tracksIds ? new ChangeBuffer(core.views.graph.connection) : undefined;
     this.#unwatch = core.views.graph.watch(id, {
@@ -79,7 +79,7 @@ export class RelationFeed implements Feed {
 
   async take<T>(read: (snapshot: FeedSnapshot) => Promise<T>): Promise<T> {
     const [core, plan, start] = [this.#core, this.#plan, performance.now()];
-    const reading = await readingOf(core.blueprint, this.#id, {}, momentOf(core));
+    const reading = await readingOf(core, this.#id, {});
     this.#reading = plan?.shape.window ? { ...reading, timing: { ...reading.timing, closings: [plan] } } : reading;
     this.#stamp = stampOf(core, this.#reading);
     let touched: Range | undefined;

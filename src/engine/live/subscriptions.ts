@@ -2,12 +2,14 @@ import { setTimeout } from 'node:timers/promises';
 import type { Listener, LiveEvent, ReadOptions } from '../../api.ts';
 import { FreshetError, messageOf } from '../../error.ts';
 import { Lane } from '../../lane.ts';
-import { type Core, momentOf } from '../core.ts';
+import type { Core } from '../core.ts';
 import { type Reading, readingOf } from '../reading.ts';
-import { restAfter } from './pulse.ts';
+import { restAfter, type Stored } from './pulse.ts';
 import { stampOf } from './stamp.ts';
 import { Subscriber } from './subscriber.ts';
-import { type Tracker, trackRuns, trackView } from './trackers.ts';
+import { trackRuns } from './track-runs.ts';
+import { trackView } from './track-view.ts';
+import type { Tracker } from './tracker.ts';
 
 /** All who subscribe to the same rows. Their changes are found and encoded once. */
 class Topic {
@@ -20,12 +22,17 @@ class Topic {
   #stamp = '';
   #error: LiveEvent | undefined;
   #following = false;
+  /** When the first rows came that subscribers have not been shown. */
+  #unseenSince = Infinity;
 
   constructor(core: Core, reading: Reading, tracker: Tracker) {
     this.#core = core;
     this.#reading = reading;
     this.#tracker = tracker;
-    this.#unlisten = core.pulse.listen(() => this.wake());
+    this.#unlisten = core.pulse.listen((arrivals) => {
+      this.#note(arrivals);
+      this.wake();
+    });
   }
 
   wake(): void {
@@ -37,13 +44,19 @@ class Topic {
     return this.#lane.run(async () => {
       if (!this.#due()) return this.#error;
       this.#stamp = stampOf(this.#core, this.#reading);
+      const { clock } = this.#core;
+      const [start, arrived] = [clock.now(), this.#unseenSince];
+      this.#unseenSince = Infinity;
       try {
         const wanted = [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
         const { reading, change, snapshot, anew } = await this.#tracker.poll(wanted);
         [this.#reading, this.#error] = [reading, undefined];
+        const sql = snapshot && (await reading.sql());
+        const ms = Number.isFinite(arrived) ? clock.now() - arrived : undefined;
         for (const subscriber of this.subscribers) {
-          if (snapshot && (anew || subscriber.needsSnapshot)) subscriber.send({ event: 'snapshot', json: snapshot });
-          else if (change) subscriber.send({ event: 'change', json: change });
+          if (snapshot && (anew || subscriber.needsSnapshot)) {
+            subscriber.send({ event: 'snapshot', json: snapshot, ms: clock.now() - start, sql });
+          } else if (change) subscriber.send({ event: 'change', json: change, ms });
         }
       } catch (error) {
         const json = JSON.stringify({
@@ -70,6 +83,14 @@ class Topic {
     this.#unlisten();
     this.subscribers.clear();
     return this.#lane.run(() => this.#tracker.close());
+  }
+
+  #note(arrivals: Stored[]): void {
+    const { catalog } = this.#core.blueprint;
+    for (const { input, arrived } of arrivals) {
+      if (arrived < this.#unseenSince && this.#reading.ids.some((id) => catalog.get(id)?.inputs.includes(input)))
+        this.#unseenSince = arrived;
+    }
   }
 
   #due(): boolean {
@@ -100,13 +121,12 @@ export class Subscriptions {
 
   async subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {
     const core = this.#core;
-    const { parameters = {}, order = [], limit } = options;
-    const reading = await readingOf(core.blueprint, name, options, momentOf(core));
+    const { parameters = {}, order = [], limit, columns, where, search, range, summary } = options;
+    const reading = await readingOf(core, name, options);
     const id = name.toLowerCase();
-    const whole = core.blueprint.catalog.get(id)?.kind === 'view' && order.length === 0 && limit === undefined;
-    const key = JSON.stringify([id, whole, parameters, order, limit]);
-    const topic =
-      this.#topics.get(key) ?? new Topic(core, reading, whole ? trackView(core, id) : trackRuns(core, id, options));
+    const whole = core.blueprint.catalog.get(id)?.kind === 'view' && order.length === 0 && !limit && !summary;
+    const key = JSON.stringify([id, whole, parameters, order, limit, columns, where, search, range, summary]);
+    const topic = this.#topics.get(key) ?? new Topic(core, reading, (whole ? trackView : trackRuns)(core, id, options));
     this.#topics.set(key, topic);
     const subscriber = new Subscriber(listener, () => topic.wake());
     await topic.add(subscriber);

@@ -2,6 +2,7 @@ import { FreshetError } from '../../error.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from '../../plan/catalog.ts';
 import { watermarkedInputs } from '../../plan/query.ts';
 import type { TimeRange } from '../../plan/time-ranges.ts';
+import { newestFixedEnd } from '../../plan/windows.ts';
 import type { Input } from '../ingest/input.ts';
 import type { Journal } from '../ingest/journal.ts';
 import type { Graph } from './graph.ts';
@@ -72,12 +73,20 @@ export class Snapshot {
     return plan.kind === 'view' && plan.retentionMs !== undefined ? this.watermark(id) - plan.retentionMs : -Infinity;
   }
 
-  /** The rows that a read shows. */
-  rows(id: string, time?: TimeRange): string {
+  /** A condition for the rows of a view that have not expired. With fixed windows, it changes only when one does. */
+  unexpired(id: string): string | undefined {
+    const [plan, cutoff] = [this.plan(id), this.cutoff(id)];
+    const spec = plan.shape.window?.spec;
+    if (!Number.isFinite(cutoff)) return undefined;
+    return `${expiryTime(plan)} > ${spec?.kind === 'fixed' ? newestFixedEnd(spec, cutoff) : cutoff}`;
+  }
+
+  /** The rows that a read shows. `from` is a sequence number, for a relation that has them. */
+  rows(id: string, time?: TimeRange, from?: number): string {
     const input = this.#inputs.get(id);
-    if (input) return input.rows({ to: this.#targets.get(id) ?? 0, time });
-    const cutoff = this.cutoff(id);
-    return this.stored(id, Number.isFinite(cutoff) ? `${expiryTime(this.plan(id))} > ${cutoff}` : 'true');
+    if (input) return input.rows({ from, to: this.#targets.get(id) ?? 0, time });
+    const conditions = [this.unexpired(id), from && `${this.plan(id).shape.sequence} >= ${from}`];
+    return this.stored(id, conditions.filter(Boolean).join(' AND ') || 'true');
   }
 
   /** Expired rows too, while they are still there. `from` spares reading an input's earlier files. */
@@ -97,6 +106,12 @@ export class Snapshot {
   /** The first sequence number of an input that this snapshot does not have. */
   through(input: string): number {
     return this.#targets.get(input) ?? 0;
+  }
+
+  /** Grows whenever retention or `delete` takes rows from an input. */
+  removals(input: string): number {
+    const { drops = 0, erasures = 0 } = this.#inputs.get(input)?.entry ?? {};
+    return drops + erasures;
   }
 
   droppedThrough(input: string): number {

@@ -74,7 +74,7 @@ export class Views {
       const done = await this.exclusive(async () => {
         if (this.stopping) throw new FreshetError('failed', 'the project is closing');
         // A window that these call closed has all its rows within the targets.
-        watermarks ??= new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
+        watermarks ??= this.#watermarks();
         if (!targets) this.graph.retryFailed();
         targets ??= this.#everything();
         const views = this.graph.upstream(ids);
@@ -91,6 +91,14 @@ export class Views {
     read: (snapshot: Snapshot, connection: Connection) => Promise<T>,
     reader?: Reader,
   ): Promise<T> {
+    if (!reader && this.#areStreams(ids)) {
+      // History only grows, so reading it waits for no view.
+      return this.#readers.lend((connection) =>
+        this.#journal.store.leases.during(() =>
+          read(new Snapshot(this.graph, this.#journal, this.#everything(), this.#watermarks()), connection),
+        ),
+      );
+    }
     if (!reader) {
       // A view that is still filling must not hold a connection that other reads wait for.
       if (this.#isFilling(ids)) await this.current(ids, async () => {});
@@ -164,6 +172,17 @@ export class Views {
 
   #isFilling(ids: string[]): boolean {
     return this.graph.upstream(ids).some((view) => this.#lags(view));
+  }
+
+  /** It is false in the midst of an edit. */
+  #areStreams(ids: string[]): boolean {
+    return (
+      ids.length > 0 && ids.every((id) => this.#journal.inputs.get(id)?.plan === (this.graph.catalog.get(id) ?? null))
+    );
+  }
+
+  #watermarks(): Map<string, number> {
+    return new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
   }
 
   #everything(): Targets {

@@ -1,0 +1,107 @@
+import type { Summary } from '../../api.ts';
+import type { Column } from '../../sql/database.ts';
+import { identifier } from '../../sql/quote.ts';
+import { isNumeric, isTemporal } from '../../sql/types.ts';
+import { type FindColumn, requireType } from './columns.ts';
+
+/** A summary as SQL over a SELECT of named columns. */
+export interface Summarizer {
+  /** The columns that it reads. */
+  reads: string[];
+  /** Its own rows, unless it picks some of those that it is given and adds columns to them. */
+  result: { columns: Column[]; key: string[] } | { added: Column[] };
+  /** As in `ReadOptions`. */
+  order: string[];
+  select(rows: string): string;
+}
+
+export function summarizer(summary: Summary, find: FindColumn): Summarizer {
+  const named = (name: string): Column => find(name, 'to sum up');
+  const amount = (name: string): Column => {
+    requireType(named(name), isNumeric, 'a summary needs a column of numbers');
+    return named(name);
+  };
+  switch (summary.kind) {
+    case 'values':
+      return values(named(summary.column));
+    case 'bins':
+      return bins(amount(summary.x), summary.bins, summary.weight === undefined ? undefined : amount(summary.weight));
+    case 'thinned': {
+      const { x, y, by, stacked = false, pixels } = summary;
+      const axis = isTemporal(named(x).type) ? named(x) : amount(x);
+      return thinned(axis, y.map(amount), by === undefined ? undefined : named(by), stacked, pixels);
+    }
+  }
+}
+
+function values({ name, type }: Column): Summarizer {
+  const value = identifier(name);
+  const columns = [
+    { name: 'value', type },
+    { name: 'count', type: 'BIGINT' },
+  ];
+  return {
+    reads: [name],
+    result: { columns, key: ['value'] },
+    order: ['-count', 'value'],
+    select: (rows) =>
+      `SELECT ${value} AS value, count(*) AS count FROM (${rows}) WHERE ${value} IS NOT NULL GROUP BY 1`,
+  };
+}
+
+/** The width is the least of 1, 2 or 5 times a power of ten that needs no more than `count` bins. */
+function bins(x: Column, count: number, weight: Column | undefined): Summarizer {
+  // 0.3 / 0.1 is just under 3.
+  const bin = (value: string): string => `floor(${value} / width + 1e-9)`;
+  const edge = (index: string): string => `printf('%.14g', ${index} * width)::DOUBLE`;
+  const columns = ['low', 'high', 'count'].map((name) => ({ name, type: 'DOUBLE' }));
+  return {
+    reads: [x.name, ...(weight ? [weight.name] : [])],
+    result: { columns, key: ['low'] },
+    order: ['low'],
+    select: (rows) => `WITH __points AS NOT MATERIALIZED (
+  SELECT ${identifier(x.name)}::DOUBLE AS __x, ${weight ? identifier(weight.name) : 1} AS __weight FROM (${rows}) WHERE isfinite(__x)
+), __scale AS (
+  SELECT min(width) AS width FROM (
+    SELECT low, high, unnest([1, 2, 5, 10, 20, 50]) * 10 ** floor(log10(coalesce(nullif(high - low, 0), nullif(abs(high), 0), ${count}) / ${count})) AS width
+    FROM (SELECT min(__x) AS low, max(__x) AS high FROM __points)
+  ) WHERE ${bin('high')} - ${bin('low')} < ${count}
+)
+SELECT ${edge('bin')} AS low, ${edge('(bin + 1)')} AS high, coalesce(sum(__weight), 0)::DOUBLE AS count
+FROM (SELECT *, ${bin('__x')} AS bin FROM __points, (SELECT ${x.type.includes('INT') ? 'greatest(width, 1)' : 'width'} AS width FROM __scale)) GROUP BY bin, width`,
+  };
+}
+
+/**
+ * M4 (Jugel and others, 2014): the first, last, least and greatest point of each pixel draw the same line as all.
+ * A stretch is a power of two wide and counts from zero, so a new row leaves the other stretches as they are.
+ */
+function thinned(x: Column, ys: Column[], by: Column | undefined, stacked: boolean, pixels: number): Summarizer {
+  const place = isTemporal(x.type) ? `epoch_us(${identifier(x.name)})::DOUBLE` : `${identifier(x.name)}::DOUBLE`;
+  const amounts = ys.map(({ name }) => identifier(name));
+  const series = by && !stacked ? identifier(by.name) : '0';
+  const heights = stacked ? [amounts.map((y) => `coalesce(sum(${y}), 0)`).join(' + ')] : amounts;
+  const extremes = heights.flatMap((_, index) => [`arg_min(__x, __y${index})`, `arg_max(__x, __y${index})`]);
+  const first = (order: string): string => `row_number() OVER (PARTITION BY __series, __x ORDER BY ${order}) = 1`;
+  // Any number of rows may share one x.
+  const peers = stacked ? '' : `\nQUALIFY ${amounts.flatMap((y) => [first(y), first(`${y} DESC`)]).join(' OR ')}`;
+  return {
+    reads: [x, ...ys, ...(by ? [by] : [])].map(({ name }) => name),
+    result: { added: [{ name: '_skipped', type: 'BIGINT' }] },
+    order: [x.name],
+    select: (rows) => `WITH __rows AS NOT MATERIALIZED (${rows}), __points AS NOT MATERIALIZED (
+  SELECT ${series} AS __series, ${place} AS __x, ${heights.map((y, index) => `${y} AS __y${index}`).join(', ')}
+  FROM __rows WHERE isfinite(__x)${stacked ? ' GROUP BY __x' : ''}
+), __placed AS NOT MATERIALIZED (
+  SELECT *, floor(__x / (SELECT 2 ** round(log2(coalesce(nullif(max(__x) - min(__x), 0), 1) / ${pixels})) FROM __points)) AS __pixel FROM __points
+), __picks AS (
+  SELECT __series, __pixel, list_sort([min(__x), max(__x), ${extremes.join(', ')}]) AS __xs FROM __placed GROUP BY ALL
+), __kept AS (
+  SELECT __series, __next AS __x, count(*) FILTER (__x < __next) AS _skipped FROM (
+    SELECT p.__series, __x, list_filter(__xs, lambda kept: kept >= __x)[1] AS __next
+    FROM __placed AS p JOIN __picks AS k ON p.__pixel = k.__pixel AND p.__series IS NOT DISTINCT FROM k.__series
+  ) GROUP BY __series, __next
+)
+SELECT __rows.*, _skipped FROM __rows JOIN __kept ON ${place} = __x AND ${series} IS NOT DISTINCT FROM __series${peers}`,
+  };
+}

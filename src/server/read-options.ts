@@ -1,0 +1,100 @@
+// The options of a read, as a WebSocket message or a URL gives them.
+import { z } from 'zod';
+import type { ReadOptions } from '../api.ts';
+import { duration } from '../duration.ts';
+import { FreshetError, messageOf } from '../error.ts';
+
+const MAX_LIMIT = 1_000_000;
+
+/** The part of a `next` link that says where the page before ended. */
+export const CURSOR = '_after';
+
+const names = z.array(z.string()).max(1000);
+const values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+
+const summary = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('thinned'),
+    x: z.string(),
+    y: names.min(1).max(32),
+    by: z.string().optional(),
+    stacked: z.boolean().optional(),
+    pixels: z.int().min(1).max(20_000),
+  }),
+  z.strictObject({
+    kind: z.literal('bins'),
+    x: z.string(),
+    bins: z.int().min(2).max(10_000),
+    weight: z.string().optional(),
+  }),
+  z.strictObject({ kind: z.literal('values'), column: z.string() }),
+]);
+
+export const readOptions = z
+  .strictObject({
+    parameters: values,
+    order: names,
+    limit: z.int().min(1).max(MAX_LIMIT),
+    columns: names.min(1),
+    where: values,
+    search: z.string().max(10_000),
+    range: z
+      .strictObject({ column: z.string(), since: z.string(), until: z.string(), lastMs: z.int().min(1) })
+      .partial(),
+    summary,
+  })
+  .partial();
+
+/** A query's own parameter takes over the name of an option. `declared` has those names in lower case. */
+export function readOptionsOf(search: URLSearchParams, declared: string[]): ReadOptions {
+  const options: ReadOptions = {};
+  const [parameters, where] = [new Map<string, string>(), new Map<string, string>()];
+  for (const [key, value] of search) {
+    if (search.getAll(key).length > 1) throw new FreshetError('invalid', `"${key}" is given more than once`);
+    // With a column of times, a bound limits that as well.
+    const bound = (key === 'since' || key === 'until') && (search.has('time') || !declared.includes(key));
+    if (bound) options.range = { ...options.range, [key]: value };
+    else if (declared.includes(key.toLowerCase())) parameters.set(key, value);
+    else if (key === 'limit') options.limit = parseLimit(value);
+    else if (key === 'order' || key === 'columns') options[key] = value.split(',');
+    else if (key === 'search') options.search = value;
+    else if (key === 'time') options.range = { ...options.range, column: value };
+    else if (key === 'last')
+      options.range = { ...options.range, lastMs: checked(z.object({ last: duration }), { last: value }).last };
+    else if (key === 'summary')
+      options.summary = checked(readOptions, { summary: parseJson(value, '"summary"') }).summary;
+    else if (key.startsWith('where.')) where.set(key.slice('where.'.length), value);
+    else if (key === CURSOR) options.after = value;
+    else parameters.set(key, value);
+  }
+  const { column, since, until, lastMs } = options.range ?? {};
+  const unused = ((since ?? lastMs) && !declared.includes('since')) || (until && !declared.includes('until'));
+  if (unused && column === undefined) {
+    throw new FreshetError('invalid', 'a range needs a column to limit', { hint: 'Name it, as in time=window_start.' });
+  }
+  return {
+    ...options,
+    parameters: Object.fromEntries(parameters),
+    ...(where.size > 0 && { where: Object.fromEntries(where) }),
+  };
+}
+
+function parseLimit(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_LIMIT) return Number(text);
+  throw new FreshetError('invalid', `"limit" must be a whole number from 1 to ${MAX_LIMIT}, not "${text}"`);
+}
+
+export function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new FreshetError('invalid', `${what} is not JSON: ${messageOf(error)}`);
+  }
+}
+
+export function checked<Message>(schema: z.ZodType<Message>, value: unknown): Message {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const mistakes = error.issues.map(({ path, message }) => (path.length ? `"${path.join('.')}": ${message}` : message));
+  throw new FreshetError('invalid', mistakes.join('; '));
+}
