@@ -1,10 +1,10 @@
 // What a read, a subscription or a sink selects from a relation or a named query.
 import type { ReadOptions } from '../api.ts';
-import { emptyVisibleRows, lookUpRelation, type RelationPlan, rowId } from '../plan/catalog.ts';
+import { lookUpRelation, type RelationPlan, rowId } from '../plan/catalog.ts';
 import { sortedRows } from '../plan/compile.ts';
 import { sameName } from '../plan/names.ts';
 import type { QueryPlan } from '../plan/project.ts';
-import { type CompiledQuery, compileQuery, type Moment, watermarkType } from '../plan/query.ts';
+import { type CompiledQuery, compileQuery, watermarkType } from '../plan/query.ts';
 import { withRelations } from '../plan/references.ts';
 import type { TimeRange } from '../plan/time-ranges.ts';
 import { newestEndBy } from '../plan/windows.ts';
@@ -111,12 +111,6 @@ function selectedFrom(query: Reading, selection: Selection): Source {
         withId ? id : undefined,
       ),
   };
-}
-
-export async function adHocReading(blueprint: Blueprint, sql: string, moment: Moment): Promise<Reading> {
-  const compiled = await compileQuery(await blueprint.syntax.parse(sql), new Map(), moment, blueprint);
-  const empty = compiled.references.map(({ relation }) => emptyVisibleRows(relation.shape));
-  return queryReading(compiled, await blueprint.syntax.describe(withRelations(compiled.sql, empty)));
 }
 
 export function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery, columns: Column[]): Reading {

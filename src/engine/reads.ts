@@ -2,8 +2,8 @@ import type { ReadOptions, Result } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import { diagnosticFromDuckDB } from '../project/engine-error.ts';
 import { jsonObject } from '../sql/json.ts';
-import { type Core, momentOf } from './core.ts';
-import { adHocReading, type Reading, readingOf } from './reading.ts';
+import type { Core } from './core.ts';
+import { type Reading, readingOf } from './reading.ts';
 import { joinRows, resultOf } from './results.ts';
 
 export async function read(core: Core, name: string, options: ReadOptions): Promise<Result> {
@@ -15,11 +15,6 @@ export async function read(core: Core, name: string, options: ReadOptions): Prom
   if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0))
     throw new FreshetError('invalid', 'the limit must be a positive whole number');
   return fetchRows(core, await readingOf(core, name, options), limit, Number(after));
-}
-
-export async function query(core: Core, sql: string): Promise<Result> {
-  const reading = adHocReading(core.blueprint, sql, momentOf(core));
-  return fetchRows(core, await reading.catch((error) => Promise.reject(asFreshetError(error, sql))), undefined, 0);
 }
 
 async function fetchRows(
