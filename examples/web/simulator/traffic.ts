@@ -1,4 +1,4 @@
-import { Random } from './random.ts';
+import { Random } from '../../shared/random.ts';
 import { browsers, frontPage, funnel, mishaps, products, site, sources } from './shop.ts';
 
 interface Hit {

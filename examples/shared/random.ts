@@ -16,12 +16,23 @@ export class Random {
     return low + this.next() * (high - low);
   }
 
+  /** A whole number from 0 to `bound` - 1. */
+  below(bound: number): number {
+    return Math.floor(this.next() * bound);
+  }
+
+  gaussian(mean: number, deviation: number): number {
+    return mean + deviation * Math.sqrt(-2 * Math.log(1 - this.next())) * Math.cos(2 * Math.PI * this.next());
+  }
+
   chance(probability: number): boolean {
     return this.next() < probability;
   }
 
   /** How many independent events happen in a period that has `mean` on average. */
   poisson(mean: number): number {
+    // Counting takes a draw for each event, and by now the bell curve is as good.
+    if (mean > 30) return Math.max(0, Math.round(this.gaussian(mean, Math.sqrt(mean))));
     let count = 0;
     for (let product = this.next(); product > Math.exp(-mean); product *= this.next()) count++;
     return count;
