@@ -18,6 +18,7 @@ import { Journal } from './ingest/journal.ts';
 import { Pulse } from './live/pulse.ts';
 import { Pipeline } from './pipeline.ts';
 import { Graph } from './views/graph.ts';
+import { laneCount } from './views/lanes.ts';
 import { Views } from './views/views.ts';
 
 const defaultMemoryLimit = '1GB';
@@ -48,11 +49,9 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const memoryLimit = options.memoryLimit ?? env.FRESHET_MEMORY_LIMIT ?? defaultMemoryLimit;
     const database = await Database.open({ spillDirectory: store.path('scratch', 'spill'), memoryLimit });
     closers.push(() => database.close());
-    const [writing, refreshing] = [await database.connect(), await database.connect()];
-    closers.push(
-      () => writing.close(),
-      () => refreshing.close(),
-    );
+    const writing = await database.connect();
+    const refreshing = await Promise.all(Array.from({ length: laneCount }, () => database.connect()));
+    closers.push(...[writing, ...refreshing].map((connection) => () => connection.close()));
     await writing.run('CREATE SCHEMA scratch');
 
     const journal = new Journal(store, writing, clock);

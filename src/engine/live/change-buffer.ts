@@ -7,26 +7,37 @@ const maxRows = 500_000;
 
 export const uniqueName = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
-/** Collects a view's changes in a TEMP table of the views' connection, and is used in their lane only. */
+/** Collects a view's changes in a TEMP table of its lane's connection, and is used in that lane only. */
 export class ChangeBuffer {
-  readonly #connection: Connection;
+  readonly #connection: () => Connection;
   readonly #table = uniqueName('changes');
+  /** An edit may move the view to another lane. */
+  readonly #used = new Set<Connection>();
+  #wholeIn: Connection | undefined;
   #rows = 0;
-  /** It has every change since it was last taken. */
-  whole = false;
 
-  constructor(connection: Connection) {
+  constructor(connection: () => Connection) {
     this.#connection = connection;
   }
 
+  /** It has every change since it was last taken. */
+  get whole(): boolean {
+    return this.#wholeIn === this.#connection();
+  }
+
+  set whole(whole: boolean) {
+    this.#wholeIn = whole ? this.#connection() : undefined;
+  }
+
   async add(change: Change | undefined): Promise<void> {
-    if (!this.whole) return;
+    const whole = this.whole;
     this.whole = false;
-    if (!change) return;
-    const rows = `FROM (${change.rows}) LIMIT ${maxRows}`;
+    if (!whole || !change) return;
+    const [connection, rows] = [this.#connection(), `FROM (${change.rows}) LIMIT ${maxRows}`];
+    this.#used.add(connection);
     this.#rows += await (this.#rows === 0
-      ? this.#connection.fill(this.#table, rows)
-      : this.#connection.run(`INSERT INTO ${this.#table} BY NAME ${rows}`));
+      ? connection.fill(this.#table, rows)
+      : connection.run(`INSERT INTO ${this.#table} BY NAME ${rows}`));
     this.whole = this.#rows < maxRows;
   }
 
@@ -39,6 +50,6 @@ export class ChangeBuffer {
 
   async drop(): Promise<void> {
     [this.#rows, this.whole] = [0, false];
-    await this.#connection.run(`DROP TABLE IF EXISTS ${this.#table}`);
+    for (const connection of this.#used) await connection.run(`DROP TABLE IF EXISTS ${this.#table}`);
   }
 }

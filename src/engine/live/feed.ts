@@ -57,7 +57,7 @@ export class RelationFeed implements Feed {
     this.expires = !!plan?.shape.expiry || (plan?.kind === 'view' && plan.retentionMs !== undefined);
     this.#reading = { ids: [id], timing: { clockMs: [], watermarks: [], closings: [] } };
     const tracksIds = wantsIds && plan?.kind === 'view' && axis !== 'arrival';
-    this.#buffer = tracksIds ? new ChangeBuffer(core.views.graph.connection) : undefined;
+    this.#buffer = tracksIds ? new ChangeBuffer(() => core.views.graph.connectionOf(id)) : undefined;
     this.#unwatch = core.views.graph.watch(id, {
       wantsRows: () => !!this.#buffer?.whole || (this.#placedByArrival && this.#touched !== everything),
       changed: (change, windows) => this.#changed(change, windows),
@@ -146,9 +146,9 @@ export class RelationFeed implements Feed {
     const { at } = axisOf(plan.shape);
     const placed =
       this.#placedByArrival && change
-        ? await this.#core.views.graph.connection.row<Range>(
-            `SELECT min(${at})::DOUBLE AS "from", max(${at})::DOUBLE AS "to" FROM (${change.rows})`,
-          )
+        ? await this.#core.views.graph
+            .connectionOf(plan.id)
+            .row<Range>(`SELECT min(${at})::DOUBLE AS "from", max(${at})::DOUBLE AS "to" FROM (${change.rows})`)
         : plan.shape.window && windows;
     this.#touched = placed ? spanning(this.#touched, placed) : everything;
   }
@@ -156,7 +156,7 @@ export class RelationFeed implements Feed {
   /** Moves the changed ids to where the sink's connection sees them, and tells whether they are all there. */
   async #collectIds({ shape }: RelationPlan): Promise<boolean> {
     if (!this.#buffer) return false;
-    const { connection } = this.#core.views.graph;
+    const connection = this.#core.views.graph.connectionOf(this.#id);
     this.#idsKnown &&= this.#buffer.whole;
     const changes = this.#buffer.take();
     if (!this.#idsKnown) await connection.run(`CREATE OR REPLACE TABLE ${this.#ids} (_id VARCHAR)`);

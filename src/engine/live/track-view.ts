@@ -2,12 +2,10 @@ import type { ReadOptions } from '../../api.ts';
 import { type RelationPlan, rowId } from '../../plan/catalog.ts';
 import { visibleRows } from '../../plan/compile.ts';
 import type { Connection } from '../../sql/database.ts';
-import { identifier } from '../../sql/quote.ts';
 import type { Core } from '../core.ts';
 import { type NamedReading, readingOf } from '../reading.ts';
 import { joinRows } from '../results.ts';
 import { withDiff } from '../views/node.ts';
-import { netChange, sameKey } from '../views/table.ts';
 import { ChangeBuffer } from './change-buffer.ts';
 import { changeOf, encodings, snapshotOf, type Tracker, type Update } from './tracker.ts';
 
@@ -16,8 +14,7 @@ const allOf = (conditions: string[]): string => conditions.join(' AND ') || 'tru
 /** Follows a view by its own changes, so that the work does not grow with the view. */
 export function trackView(core: Core, name: string, options: ReadOptions): Tracker {
   const { views } = core;
-  const { connection } = views.graph;
-  const buffer = new ChangeBuffer(connection);
+  const buffer = new ChangeBuffer(() => views.graph.connectionOf(name));
   const unwatch = views.graph.watch(name, {
     wantsRows: () => buffer.whole,
     changed: (change) => buffer.add(change),
@@ -32,7 +29,7 @@ export function trackView(core: Core, name: string, options: ReadOptions): Track
       views.current([name], async (snapshot) => {
         snapshot.require([name]);
         const reading = await readingOf(core, name, options);
-        const plan = snapshot.plan(name);
+        const [plan, connection] = [snapshot.plan(name), views.graph.connectionOf(name)];
         const { where, since } = reading.selection;
         const update: Update = { reading, anew: !buffer.whole };
         const [buffered, before] = [buffer.take(), shown];
@@ -55,7 +52,7 @@ export function trackView(core: Core, name: string, options: ReadOptions): Track
       }),
     close() {
       unwatch();
-      return views.exclusive(() => buffer.drop());
+      return views.exclusive(() => buffer.drop(), [name]);
     },
   };
 }
@@ -72,14 +69,13 @@ async function encodeChange(
   const changes = parts.map((part) => `(${part})`).join(' UNION ALL BY NAME ');
   const more = ['_diff', ...(hidden ? [`${rowId(shape)} AS _id`] : [])];
   const shown = visibleRows({ columns: reading.selection.picked }, changes, more);
-  const fields = [...reading.columns.map(({ name }) => name), ...(hidden ? ['_id'] : [])].map(identifier);
-  const replaced = `EXISTS (FROM __net AS __new WHERE _diff > 0 AND ${sameKey(reading.key.map(identifier), '__new', '__old')})`;
+  // A key is removed if a row of it has gone and none has come.
+  const net = `SELECT ${key} AS __key, ${row} AS __row, sum(_diff) AS __net FROM (${shown}) GROUP BY 1, 2 HAVING __net <> 0`;
   const { upsert, remove } = await connection.row<{ upsert: string | null; remove: string | null }>(
     onlyAdds
       ? `SELECT string_agg(${row}, ',') AS upsert FROM (${shown})`
-      : `WITH __net AS MATERIALIZED (${netChange(fields, shown)})
-         SELECT (SELECT string_agg(${row}, ',') FROM __net WHERE _diff > 0) AS upsert,
-           (SELECT string_agg(${key}, ',') FROM __net AS __old WHERE _diff < 0 AND NOT ${replaced}) AS remove`,
+      : `SELECT string_agg(__new, ',') AS upsert, string_agg(CASE WHEN __new IS NULL THEN __key END, ',') AS remove
+         FROM (SELECT __key, any_value(CASE WHEN __net > 0 THEN __row END) AS __new FROM (${net}) GROUP BY __key)`,
   );
   return changeOf(upsert ?? '', remove ?? '');
 }

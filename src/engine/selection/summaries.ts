@@ -81,10 +81,15 @@ function thinned(x: Column, ys: Column[], by: Column | undefined, stacked: boole
   const amounts = ys.map(({ name }) => identifier(name));
   const series = by && !stacked ? identifier(by.name) : '0';
   const heights = stacked ? [amounts.map((y) => `coalesce(sum(${y}), 0)`).join(' + ')] : amounts;
-  const extremes = heights.flatMap((_, index) => [`arg_min(__x, __y${index})`, `arg_max(__x, __y${index})`]);
+  // Ties go by x, or the same rows would give other picks each time.
+  const extremes = heights.flatMap((_, index) =>
+    ['min', 'max'].map((end) => `arg_${end}(__x, (__y${index}, __x)) FILTER (__y${index} IS NOT NULL)`),
+  );
   const first = (order: string): string => `row_number() OVER (PARTITION BY __series, __x ORDER BY ${order}) = 1`;
   // Any number of rows may share one x.
-  const peers = stacked ? '' : `\nQUALIFY ${amounts.flatMap((y) => [first(y), first(`${y} DESC`)]).join(' OR ')}`;
+  const peers = stacked
+    ? ''
+    : `\nQUALIFY ${amounts.flatMap((y) => [first(`${y}, __rows`), first(`${y} DESC, __rows`)]).join(' OR ')}`;
   return {
     reads: [x, ...ys, ...(by ? [by] : [])].map(({ name }) => name),
     result: { added: [{ name: '_skipped', type: 'BIGINT' }] },

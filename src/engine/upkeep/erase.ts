@@ -48,7 +48,7 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
       });
       // Also when no row was found: an erasure that a crash cut short may have left them in the state.
       await views.wipe();
-      await dropTemporaries(views.graph.connection);
+      for (const connection of views.graph.connections) await dropTemporaries(connection);
     });
     await dropTemporaries(connection);
     await decoders.clear();

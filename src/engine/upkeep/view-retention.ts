@@ -28,9 +28,9 @@ export async function expireView({ views, blueprint }: Core, plan: ViewPlan, del
     const old = `${expiryTime(plan)} <= ${cutoff} AND ${at} <= ${Math.min(deliveredThrough, Number.MAX_SAFE_INTEGER)}${prefix}`;
     await views.graph.attempt(view, async () => {
       const rows = view.result.rows(old);
-      const { last } = await views.graph.connection.row<{ last: number | null }>(
-        `SELECT max(${at})::DOUBLE AS last FROM (${rows})`,
-      );
+      const { last } = await views.graph
+        .connectionOf(plan.id)
+        .row<{ last: number | null }>(`SELECT max(${at})::DOUBLE AS last FROM (${rows})`);
       if (last === null) return;
       await views.graph.emit(
         view,

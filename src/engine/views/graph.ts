@@ -8,6 +8,7 @@ import { batchOf } from '../../plan/stages.ts';
 import type { Connection } from '../../sql/database.ts';
 import type { Journal } from '../ingest/journal.ts';
 import { frozenRows } from './frozen.ts';
+import { assignLanes } from './lanes.ts';
 import { type Change, withDiff } from './node.ts';
 import { manyRows } from './table.ts';
 import { View, type ViewHost, type ViewMemory } from './view.ts';
@@ -24,16 +25,18 @@ export interface Watcher {
 const stateVersion = 1;
 /** A view that fails this quickly is tried again at each change; a slower one waits ten times its cost. */
 const cheapMs = 250;
+const planningMs = 40;
 
-/** The views and how changes flow between them. One caller at a time. */
+/** The views and how changes flow between them. One caller at a time in each lane. */
 export class Graph implements ViewHost {
-  readonly connection: Connection;
+  /** One for each lane. */
+  readonly connections: Connection[];
   /** By the id of their plan; each after those that it reads. */
   views = new Map<string, View>();
   catalog: Catalog = new Map();
   /** Counts the times that views may have started anew. */
   generation = 0;
-  /** Real milliseconds of work since the last checkpoint. */
+  /** About how many real milliseconds it would take to do the work since the last checkpoint again. */
   unsavedMs = 0;
   readonly #journal: Journal;
   readonly #log: Logger;
@@ -41,8 +44,10 @@ export class Graph implements ViewHost {
   readonly #work = new Map<string, ViewWork>();
   readonly #reported = new Map<string, string>();
 
-  constructor(connection: Connection, journal: Journal, log: Logger) {
-    this.connection = connection;
+  #lanes = new Map<string, number>();
+
+  constructor(connections: Connection[], journal: Journal, log: Logger) {
+    this.connections = connections;
     this.#journal = journal;
     this.#log = log;
   }
@@ -68,11 +73,24 @@ export class Graph implements ViewHost {
       if (kept || view.created) continued.add(plan.id);
       this.views.set(plan.id, view);
     }
+    this.#lanes = assignLanes(
+      [...this.views.values()].map(({ plan }) => plan),
+      this.#lanes,
+    );
     this.generation += 1;
     for (const [name, view] of old) {
       if (this.views.get(name) === view) continue;
       for (const watcher of this.#watchers.get(name) ?? []) watcher.reset();
     }
+  }
+
+  lanesOf(ids: string[]): number[] {
+    return ids.flatMap((id) => this.#lanes.get(id) ?? []);
+  }
+
+  /** That of a view's lane, which has its TEMP tables. */
+  connectionOf(id: string): Connection {
+    return this.connections[this.#lanes.get(id) ?? 0] as Connection;
   }
 
   /** Gives a function that ends the watch. */
@@ -92,22 +110,22 @@ export class Graph implements ViewHost {
   }
 
   /** Starts failed views anew once their input has changed: the row that they failed on may be gone or mended. */
-  retryFailed(): void {
-    const due = ({ plan, failure }: View): boolean =>
-      !!failure && failure.inputs !== this.#progressOf(plan) && performance.now() >= failure.retryAt;
-    if ([...this.views.values()].some(due)) this.install(this.catalog, new Map(), due);
+  retryFailed(ids: string[]): void {
+    this.#restart(
+      ids,
+      ({ plan, failure }) =>
+        !!failure && failure.inputs !== this.#progressOf(plan) && performance.now() >= failure.retryAt,
+    );
   }
 
   /** Has views whose failure is doubtful start anew as batches, which settles it. Tells whether there were any. */
-  retryDoubtful(): boolean {
-    const doubtful = ({ failure }: View): boolean => !!failure?.doubtful;
-    const views = [...this.views.values()].filter(doubtful);
+  retryDoubtful(ids: string[]): boolean {
+    const views = this.#restart(ids, ({ failure }) => !!failure?.doubtful);
     for (const { plan, failure } of views) {
       this.#log.warn(
         `The view "${plan.name}" is recomputed whole from now on. Wrap this in TRY(...) to avoid that: ${failure?.message}`,
       );
     }
-    if (views.length > 0) this.install(this.catalog, new Map(), doubtful);
     return views.length > 0;
   }
 
@@ -142,8 +160,10 @@ export class Graph implements ViewHost {
       if (this.#reported.get(view.id) !== message) this.#log.error(`The view "${view.plan.name}" failed: ${message}`);
       this.#reported.set(view.id, message);
     }
-    view.cost += performance.now() - start;
-    this.unsavedMs += performance.now() - start;
+    const cost = performance.now() - start;
+    view.cost += cost;
+    // Small changes cost mostly planning, and a restart takes them all in one batch.
+    this.unsavedMs += Math.max(cost - planningMs, cost / 20);
   }
 
   /** Gives a view its input's rows up to a sequence number. */
@@ -190,6 +210,16 @@ export class Graph implements ViewHost {
     for (const watcher of this.#watchers.get(view.plan.id) ?? []) await watcher.changed(change, windows);
     if (!change) return;
     for (const reader of this.#readersOf(view)) await this.attempt(reader, () => reader.absorb(view.plan.id, change));
+  }
+
+  /** Only in the lanes of `ids`, since others may be at work. */
+  #restart(ids: string[], due: (view: View) => boolean): View[] {
+    const lanes = this.lanesOf(ids);
+    const views = [...this.views.values()].filter(
+      (view) => due(view) && lanes.includes(this.#lanes.get(view.plan.id) ?? -1),
+    );
+    if (views.length > 0) this.install(this.catalog, new Map(), (view) => views.includes(view));
+    return views;
   }
 
   #readersOf({ plan }: View): View[] {

@@ -52,13 +52,13 @@ export function netChange(fields: string[], changes: string): string {
 export class Table {
   readonly name: string;
   readonly facts: TableFacts;
-  readonly #connection: Connection;
+  readonly #connection: () => Connection;
   readonly #hashed: string[];
   readonly #order: string;
 
   /** Rows are sorted by `before`, their hash, then `after`. */
   constructor(
-    connection: Connection,
+    connection: () => Connection,
     name: string,
     facts: TableFacts,
     hashed: string[],
@@ -86,11 +86,11 @@ export class Table {
   }
 
   async create(empty: string): Promise<void> {
-    await this.#connection.run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#stamped(empty, 0)} LIMIT 0`);
+    await this.#connection().run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#stamped(empty, 0)} LIMIT 0`);
   }
 
   async insert(rows: string): Promise<number> {
-    const count = await this.#connection.run(`INSERT INTO ${this.name} ${this.#stamped(rows, this.facts.run + 1)}`);
+    const count = await this.#connection().run(`INSERT INTO ${this.name} ${this.#stamped(rows, this.facts.run + 1)}`);
     if (count > 0) this.facts.run += 1;
     this.facts.rows += count;
     this.facts.tail.rows += count;
@@ -99,7 +99,7 @@ export class Table {
 
   async delete(where: string): Promise<number> {
     if (this.facts.rows === 0) return 0;
-    const count = await this.#connection.run(`DELETE FROM ${this.name} AS __own WHERE ${where}`);
+    const count = await this.#connection().run(`DELETE FROM ${this.name} AS __own WHERE ${where}`);
     this.facts.rows -= count;
     this.facts.removed += count;
     return count;
@@ -127,18 +127,20 @@ export class Table {
     }
     if (sorted.length === 0) return this.rewrite(compact);
     const latest = this.rows(`__run >= ${first}`);
-    await this.#connection.fill('__tidied', compact?.(latest, size > manyRows) ?? latest);
+    await this.#connection().fill('__tidied', compact?.(latest, size > manyRows) ?? latest);
     await this.delete(`__run >= ${first}`);
-    const count = await this.#connection.run(`INSERT INTO ${this.name} ${this.#inOrder('FROM __tidied')}`);
-    await this.#connection.release('__tidied', count);
+    const count = await this.#connection().run(`INSERT INTO ${this.name} ${this.#inOrder('FROM __tidied')}`);
+    await this.#connection().release('__tidied', count);
     sorted.push([first, count]);
     Object.assign(this.facts, { rows: this.facts.rows + count, tail: { after: run, rows: 0 } });
   }
 
   async rewrite(compact?: Sql): Promise<void> {
     const all = compact?.(this.rows(), this.facts.rows > manyRows) ?? this.rows();
-    await this.#connection.run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#inOrder(all)}`);
-    const { rows } = await this.#connection.row<{ rows: number }>(`SELECT count(*)::DOUBLE AS rows FROM ${this.name}`);
+    await this.#connection().run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#inOrder(all)}`);
+    const { rows } = await this.#connection().row<{ rows: number }>(
+      `SELECT count(*)::DOUBLE AS rows FROM ${this.name}`,
+    );
     Object.assign(this.facts, { rows, removed: 0, sorted: [[0, rows]], tail: { after: this.facts.run, rows: 0 } });
   }
 

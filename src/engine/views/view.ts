@@ -28,7 +28,7 @@ export interface ViewMemory {
 }
 
 export interface ViewHost {
-  connection: Connection;
+  connectionOf(id: string): Connection;
   workOf(id: string): ViewWork;
   rowsOf(view: View, relation: string): string;
   wantsRows(view: View): boolean;
@@ -92,11 +92,13 @@ export class View {
   }
 
   #hostOf(host: ViewHost, stage: Stage, index: number, last: boolean): NodeHost {
-    const { connection } = host;
+    const connection = (): Connection => host.connectionOf(this.plan.id);
     const { tables, nodes } = this.memory;
     const nameOf = (role: string): string => `v${this.id}_${index}_${role}`;
     return {
-      connection,
+      get connection() {
+        return connection();
+      },
       work: host.workOf(this.plan.id),
       table(role, hashed, order) {
         const facts = tables[nameOf(role)] ?? newTableFacts();

@@ -1,10 +1,10 @@
 import { FreshetError } from '../../error.ts';
-import { Lane } from '../../lane.ts';
 import type { Catalog } from '../../plan/catalog.ts';
 import type { Connection, Database } from '../../sql/database.ts';
 import { Leases } from '../../storage/leases.ts';
 import type { Journal } from '../ingest/journal.ts';
 import type { Graph } from './graph.ts';
+import { Lanes } from './lanes.ts';
 import { Readers } from './readers.ts';
 import { Snapshot } from './snapshot.ts';
 import { StateFile } from './state-file.ts';
@@ -21,13 +21,13 @@ interface Reader {
   prepare?(snapshot: Snapshot): Promise<void>;
 }
 
-/** Brings views up to date on demand. All work on their state takes turns in one lane. */
+/** Brings views up to date on demand. All work on a view's state takes turns in its lane. */
 export class Views {
   readonly graph: Graph;
   readonly #journal: Journal;
   readonly #file: StateFile;
   readonly #readers: Readers;
-  readonly #lane = new Lane();
+  readonly #lanes = new Lanes();
   readonly #transactions = new Leases();
   #saved: ReadonlyMap<string, string> = new Map();
   /** Set to make work that is under way give up. */
@@ -38,7 +38,7 @@ export class Views {
   constructor(graph: Graph, journal: Journal, database: Database) {
     this.graph = graph;
     this.#journal = journal;
-    this.#file = new StateFile(graph.connection, journal.store.path('state.duckdb'));
+    this.#file = new StateFile(graph.connections[0] as Connection, journal.store.path('state.duckdb'));
     this.#readers = new Readers(database);
   }
 
@@ -46,9 +46,10 @@ export class Views {
     this.#saved = await this.#file.attach();
   }
 
-  /** Runs work in the lane. The history that it reads stays until it ends. */
-  exclusive<T>(work: () => Promise<T>): Promise<T> {
-    return this.#lane.run(() => this.#journal.store.leases.during(work));
+  /** Runs work in the lanes of some views, or in all. The history that it reads stays until it ends. */
+  exclusive<T>(work: () => Promise<T>, ids?: string[]): Promise<T> {
+    const leased = (): Promise<T> => this.#journal.store.leases.during(work);
+    return ids ? this.#lanes.some(() => this.graph.lanesOf(ids), leased) : this.#lanes.all(leased);
   }
 
   /** In the lane. What the last checkpoint saved is offered until `final`. */
@@ -71,16 +72,20 @@ export class Views {
     let targets: Targets | undefined;
     let watermarks: Map<string, number> | undefined;
     for (;;) {
-      const done = await this.exclusive(async () => {
-        if (this.stopping) throw new FreshetError('failed', 'the project is closing');
-        // A window that these call closed has all its rows within the targets.
-        watermarks ??= this.#watermarks();
-        if (!targets) this.graph.retryFailed();
-        targets ??= this.#everything();
-        const views = this.graph.upstream(ids);
-        if (!(await this.#advance(views, targets, true)) || this.graph.retryDoubtful()) return undefined;
-        return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
-      });
+      // A view that is filling takes all lanes, since its large statements need all the memory.
+      const done = await this.exclusive(
+        async () => {
+          if (this.stopping) throw new FreshetError('failed', 'the project is closing');
+          // A window that these call closed has all its rows within the targets.
+          watermarks ??= new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
+          if (!targets) this.graph.retryFailed(ids);
+          targets ??= this.#everything();
+          const views = this.graph.upstream(ids);
+          if (!(await this.#advance(views, targets, true)) || this.graph.retryDoubtful(ids)) return undefined;
+          return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
+        },
+        this.#isFilling(ids) ? undefined : ids,
+      );
       if (done) return done.value;
     }
   }
@@ -91,14 +96,6 @@ export class Views {
     read: (snapshot: Snapshot, connection: Connection) => Promise<T>,
     reader?: Reader,
   ): Promise<T> {
-    if (!reader && this.#areStreams(ids)) {
-      // History only grows, so reading it waits for no view.
-      return this.#readers.lend((connection) =>
-        this.#journal.store.leases.during(() =>
-          read(new Snapshot(this.graph, this.#journal, this.#everything(), this.#watermarks()), connection),
-        ),
-      );
-    }
     if (!reader) {
       // A view that is still filling must not hold a connection that other reads wait for.
       if (this.#isFilling(ids)) await this.current(ids, async () => {});
@@ -106,20 +103,25 @@ export class Views {
     }
     const own = reader.connection;
     const held: (() => void)[] = [];
+    let begun = false;
     try {
       const snapshot = await this.current(ids, async (snapshot) => {
         snapshot.require(ids);
         await reader.prepare?.(snapshot);
-        held.push(this.#journal.store.leases.take(), this.#transactions.take());
+        held.push(this.#journal.store.leases.take());
+        // History only grows, so streams alone need no transaction.
+        begun = !!reader.prepare || ids.some((id) => snapshot.view(id));
+        if (!begun) return snapshot;
+        held.push(this.#transactions.take());
         // A transaction sees the state as it is at its first read.
         await own.run('BEGIN; FROM state.saved');
         return snapshot;
       });
       const result = await read(snapshot, own);
-      await own.run('COMMIT');
+      if (begun) await own.run('COMMIT');
       return result;
     } catch (error) {
-      if (held.length > 0) await own.run('ROLLBACK').catch(() => {});
+      if (begun) await own.run('ROLLBACK').catch(() => {});
       throw error;
     } finally {
       for (const release of held) release();
@@ -172,17 +174,6 @@ export class Views {
 
   #isFilling(ids: string[]): boolean {
     return this.graph.upstream(ids).some((view) => this.#lags(view));
-  }
-
-  /** It is false in the midst of an edit. */
-  #areStreams(ids: string[]): boolean {
-    return (
-      ids.length > 0 && ids.every((id) => this.#journal.inputs.get(id)?.plan === (this.graph.catalog.get(id) ?? null))
-    );
-  }
-
-  #watermarks(): Map<string, number> {
-    return new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
   }
 
   #everything(): Targets {
