@@ -38,6 +38,15 @@ export class Random {
     return count;
   }
 
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    const result = [...items];
+    for (let last = result.length - 1; last > 0; last--) {
+      const other = this.below(last + 1);
+      [result[last], result[other]] = [result[other] as Item, result[last] as Item];
+    }
+    return result;
+  }
+
   /** One of the choices, in proportion to its weight. */
   pick<Choice extends { weight: number }>(choices: readonly Choice[]): Choice {
     let left = this.next() * choices.reduce((total, { weight }) => total + weight, 0);

@@ -2,15 +2,24 @@
 
 export const site = 'https://shop.example';
 
-/** `patience` scales the chance of going on to the next page. */
+/**
+ * `patience` scales the chance of going on to the next page, and `reading` the time on each. `loyalty` is the chance
+ * of coming back, and `doubt` is how many visits it takes before most dare to apply.
+ */
 export const products = [
-  { weight: 28, folder: 'vehicle', patience: 1.1 },
-  { weight: 23, folder: 'home-owner', patience: 1 },
-  { weight: 18, folder: 'renters', patience: 1.15 },
-  { weight: 13, folder: 'condo', patience: 0.9 },
-  { weight: 10, folder: 'flood', patience: 0.8 },
-  { weight: 8, folder: 'umbrella', patience: 0.7 },
+  { weight: 28, folder: 'vehicle', patience: 1.1, reading: 0.8, loyalty: 0.42, doubt: 1 },
+  { weight: 21, folder: 'home-owner', patience: 1.05, reading: 1.4, loyalty: 0.66, doubt: 3 },
+  { weight: 20, folder: 'renters', patience: 1.2, reading: 0.5, loyalty: 0.25, doubt: 0 },
+  { weight: 13, folder: 'condo', patience: 1, reading: 1, loyalty: 0.55, doubt: 2 },
+  { weight: 10, folder: 'flood', patience: 0.9, reading: 1.9, loyalty: 0.36, doubt: 1 },
+  { weight: 8, folder: 'umbrella', patience: 0.85, reading: 0.9, loyalty: 0.7, doubt: 4 },
 ];
+
+/** The networks of places.csv, from the largest city down. They lie in 100.64.0.0/10, which no public host uses. */
+export const networks = Array.from({ length: 40 }, (_, rank) => ({
+  weight: 1 / (rank + 2),
+  prefix: `100.${64 + rank}`,
+}));
 
 /** `stay` is the chance of a second page, and `front` that of landing on the front page. */
 export const sources = [
@@ -28,8 +37,8 @@ export const sources = [
 export const funnel = [
   { page: '', bytes: 48_000, seconds: 22, goOn: 0.72 },
   { page: 'coverage', bytes: 61_000, seconds: 40, goOn: 0.68 },
-  { page: 'quote', bytes: 35_000, seconds: 55, goOn: 0.55 },
-  { page: 'apply', bytes: 29_000, seconds: 80, goOn: 0.5 },
+  { page: 'quote', bytes: 35_000, seconds: 55, goOn: 0.7 },
+  { page: 'apply', bytes: 29_000, seconds: 80, goOn: 0.65 },
   { page: 'purchase', bytes: 320, seconds: 1, goOn: 1, method: 'POST', status: 302 },
   { page: 'welcome', bytes: 18_000, seconds: 0, goOn: 0 },
 ];
