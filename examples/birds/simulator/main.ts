@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import type { Simulator } from '../../../src/demo/simulator.ts';
 import { Client } from '../../shared/client.ts';
+import { ownInput } from '../../shared/own-input.ts';
 import { pace } from '../../shared/pace.ts';
 import { Random } from '../../shared/random.ts';
 import { sightingsIn } from './park.ts';
@@ -21,11 +21,11 @@ function* secondsBetween(from: number, to: number): Generator<number> {
 }
 
 /** Posts sightings as JSON: the history that the project lacks, and then a batch each second. */
-const simulator: Simulator = async ({ env, signal }) => {
-  // npm runs a script in the package's folder, and keeps the user's own in INIT_CWD.
-  const own = env.SIGHTINGS && resolve(env.INIT_CWD ?? '.', env.SIGHTINGS);
-  if (own) return { env: { SIGHTINGS: own }, feed: async () => {} };
+const simulator: Simulator = async (stage) => {
+  const own = ownInput(stage, 'SIGHTINGS');
+  if (own) return own;
 
+  const { signal } = stage;
   return {
     env: {},
     async feed(url) {

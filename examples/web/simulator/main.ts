@@ -1,7 +1,8 @@
 import { appendFile, stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import type { Simulator } from '../../../src/demo/simulator.ts';
 import { Client } from '../../shared/client.ts';
+import { ownInput } from '../../shared/own-input.ts';
 import { pace } from '../../shared/pace.ts';
 import { Traffic } from './traffic.ts';
 
@@ -18,11 +19,11 @@ function newUsersPerSecond(at: number, busyFrom: number): number {
 }
 
 /** Writes an access log: the history that it lacks, and then each hit as it happens. */
-const simulator: Simulator = async ({ folder, env, signal }) => {
-  // npm runs a script in the package's folder, and keeps the user's own in INIT_CWD.
-  const ownLog = env.ACCESS_LOG && resolve(env.INIT_CWD ?? '.', env.ACCESS_LOG);
-  if (ownLog) return { env: { ACCESS_LOG: ownLog }, feed: async () => {} };
+const simulator: Simulator = async (stage) => {
+  const own = ownInput(stage, 'ACCESS_LOG');
+  if (own) return own;
 
+  const { folder, signal } = stage;
   const log = join(folder, 'access.log');
   let written = (await stat(log).catch(() => undefined))?.mtimeMs ?? 0;
   let traffic: Traffic | undefined;
