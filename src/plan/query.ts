@@ -69,6 +69,27 @@ async function named(written: QueryNode, syntax: Syntax): Promise<QueryNode> {
   return query;
 }
 
+/** Puts SQL in place of nodes. Innermost first, since the argument of one may be another. */
+async function filled(
+  query: QueryNode,
+  syntax: Syntax,
+  sqlFor: (node: Expression) => Promise<string | undefined>,
+): Promise<QueryNode> {
+  for (const node of [...objectsIn(query)].reverse() as unknown as Expression[]) {
+    const sql = await sqlFor(node);
+    if (sql) overwrite(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
+  }
+  return query;
+}
+
+function parameterFor(node: Expression, parameters: ReadonlyMap<string, string>): string | undefined {
+  if (node.class !== 'PARAMETER') return undefined;
+  const value = parameters.get(node.identifier?.toLowerCase() ?? '');
+  if (value) return value;
+  const hint = 'Declare it, as in CREATE QUERY name(parameter DOUBLE) AS ...';
+  throw mistake(`unknown parameter $${node.identifier}`, node.query_location, hint);
+}
+
 /** `parameters` holds a SQL expression for each. */
 export async function compileQuery(
   written: QueryNode,
@@ -77,15 +98,12 @@ export async function compileQuery(
   { syntax, catalog, timeZone }: PlanContext,
 ): Promise<CompiledQuery> {
   const watermarks: RelationPlan[] = [];
-  const query = await syntax.exposed(await named(written, syntax), readsClock);
+  // Parameters first, since a DEFAULT may read the clock.
+  const bound = await filled(await named(written, syntax), syntax, async (node) => parameterFor(node, parameters));
+  const query = await syntax.exposed(bound, readsClock);
+  const usesClock = (await syntax.throughMacros(query)).some(readsClock);
 
   async function constantFor(node: Expression): Promise<string | undefined> {
-    if (node.class === 'PARAMETER') {
-      const value = parameters.get(node.identifier?.toLowerCase() ?? '');
-      if (value) return value;
-      const hint = 'Declare it, as in CREATE QUERY name(parameter DOUBLE) AS ...';
-      throw mistake(`unknown parameter $${node.identifier}`, node.query_location, hint);
-    }
     const [argument] = argumentsOf(node);
     if (readsClock(node)) return clockValue(node, `(${timestampLiteral(moment.now)})`, syntax);
     if (node.class !== 'FUNCTION' || node.function_name !== 'watermark') return undefined;
@@ -99,14 +117,7 @@ export async function compileQuery(
     return `${Number.isFinite(ms) ? literal(new Date(ms).toISOString()) : 'NULL'}::${type}`;
   }
 
-  // Innermost first, since the argument of one may be another.
-  const fixed = structuredClone(query);
-  for (const node of [...objectsIn(fixed)].reverse() as unknown as Expression[]) {
-    const sql = await constantFor(node);
-    if (sql) overwrite(node, { ...(await syntax.parseExpression(sql)), alias: node.alias });
-  }
-
-  const resolved = await resolveReferences(fixed, syntax, timeZone);
+  const resolved = await resolveReferences(await filled(query, syntax, constantFor), syntax, timeZone);
   const relations = resolved.references.map((reference) => {
     const relation = lookUpRelation(catalog, reference);
     if (!reference.lastWindow) return relation;
@@ -126,6 +137,6 @@ export async function compileQuery(
       time: ranges.get(index),
     })),
     watermarks,
-    usesClock: (await syntax.throughMacros(query)).some(readsClock),
+    usesClock,
   };
 }

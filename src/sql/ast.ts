@@ -196,9 +196,14 @@ export function find(tree: unknown, matches: (expression: Expression) => boolean
 
 /** Every object in a tree, parents first. */
 export function* objectsIn(tree: unknown): Generator<Record<string, unknown>> {
-  if (typeof tree !== 'object' || tree === null) return;
-  if (!Array.isArray(tree)) yield tree as Record<string, unknown>;
-  for (const value of Object.values(tree)) yield* objectsIn(value);
+  // A stack, since nested generators pass each object up through every level.
+  const waiting = [tree];
+  while (waiting.length > 0) {
+    const next = waiting.pop();
+    if (typeof next !== 'object' || next === null) continue;
+    if (!Array.isArray(next)) yield next as Record<string, unknown>;
+    for (const value of Object.values(next).reverse()) if (typeof value === 'object') waiting.push(value);
+  }
 }
 
 /** Equal for expressions that differ only in place and alias. */

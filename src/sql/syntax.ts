@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { FreshetError } from '../error.ts';
 import { columnName, type Expression, objectsIn, type QueryNode, rewrite, type SelectNode } from './ast.ts';
 import type { Column, Connection } from './database.ts';
@@ -12,6 +13,9 @@ export function mistake(message: string, position: number | undefined, hint?: st
 export function positionOf(error: unknown): number | undefined {
   return error instanceof FreshetError ? (error.cause as { position?: number } | undefined)?.position : undefined;
 }
+
+/** DuckDB wants a decimal point in each double of a tree, and JavaScript writes none for a whole number. */
+const wholeDouble = /("sample_rate":|"id":"DOUBLE","type_info":null},"is_null":false,"value":)-?\d+(?=[,}])/g;
 
 interface Serialized {
   error: boolean;
@@ -32,6 +36,11 @@ interface FunctionFacts {
 /** DuckDB's parser and binder, which the planner asks instead of having its own. It reads no data. */
 export class Syntax {
   readonly #connection: Connection;
+  /** A query is planned at each read, mostly with the same questions. */
+  readonly #answers = new LRUCache<string, object | string>({
+    maxSize: 2 << 20,
+    sizeCalculation: (answer, question) => question.length + (typeof answer === 'string' ? answer.length : 100),
+  });
   #functions: Promise<FunctionFacts[]> | undefined;
   #emptySelect: Promise<QueryNode> | undefined;
 
@@ -40,6 +49,10 @@ export class Syntax {
   }
 
   async parse(sql: string): Promise<QueryNode> {
+    return JSON.parse(await this.#remembered(`parse ${sql}`, async () => JSON.stringify(await this.#parse(sql))));
+  }
+
+  async #parse(sql: string): Promise<QueryNode> {
     const { json } = await this.#connection.row<{ json: string }>('SELECT json_serialize_sql($1::VARCHAR) AS json', [
       sql,
     ]);
@@ -61,8 +74,12 @@ export class Syntax {
   }
 
   async print(node: QueryNode): Promise<string> {
-    const json = JSON.stringify({ error: false, statements: [{ node }] });
-    return (await this.#connection.row<{ sql: string }>('SELECT json_deserialize_sql($1::JSON) AS sql', [json])).sql;
+    const json = JSON.stringify({ error: false, statements: [{ node }] }).replace(wholeDouble, '$&.0');
+    return this.#remembered(
+      json,
+      async () =>
+        (await this.#connection.row<{ sql: string }>('SELECT json_deserialize_sql($1::JSON) AS sql', [json])).sql,
+    );
   }
 
   async printExpression(expression: Expression): Promise<string> {
@@ -79,7 +96,7 @@ export class Syntax {
 
   /** The one row of a SELECT over constants. */
   evaluate<Row>(select: string): Promise<Row> {
-    return this.#connection.row<Row>(select);
+    return this.#remembered(select, () => this.#connection.row<Row>(select));
   }
 
   /** Every object in a tree and in the macros that it calls. */
@@ -149,6 +166,12 @@ export class Syntax {
         return nested ? 'opaque' : 'aggregate';
     }
     return 'scalar';
+  }
+
+  async #remembered<Answer>(question: string, ask: () => Promise<Answer>): Promise<Answer> {
+    const answer = (this.#answers.get(question) as Answer | undefined) ?? (await ask());
+    this.#answers.set(question, answer as object | string);
+    return answer;
   }
 
   async #overloads(name: string): Promise<FunctionFacts[]> {

@@ -110,6 +110,22 @@ test('a live range over an old log ends at its newest row, also after a restart'
   }
 });
 
+test("a parameter's DEFAULT follows the project's clock, and a query may sample", async () => {
+  const clock = new VirtualClock(at(0));
+  const { freshet } = await project(
+    `CREATE STREAM e (ts TIMESTAMPTZ);
+    CREATE QUERY recent(start TIMESTAMPTZ DEFAULT now() - INTERVAL 1 MINUTE) AS
+    SELECT count(*) AS rows FROM (FROM e USING SAMPLE 100% (bernoulli)) WHERE ts > $start;`,
+    { clock },
+  );
+  await freshet.push('e', [{ ts: at(-30) }, { ts: at(-90) }]);
+  const held = await follow(freshet, 'recent', {});
+  expect([...held.rows.values()]).toEqual([{ rows: 1 }]);
+  clock.advance(31_000);
+  await freshet.settle();
+  expect([...held.rows.values()]).toEqual([{ rows: 0 }]);
+});
+
 test('bins have round edges and count each row once', async () => {
   const { read } = await opened([0.1, 0.2, 0.3, 0.3, 0.75, null].map((x, n) => ({ x, n: n * 3 })));
   const bins = async (summary) => (await read('e', { summary: { kind: 'bins', ...summary } })).map(Object.values);
