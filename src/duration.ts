@@ -33,3 +33,6 @@ export const duration = z
   .string({ error: message })
   .transform(parseDuration)
   .pipe(z.int({ error: message }).positive({ error: message }));
+
+/** A duration to wait for. A timer cannot be set for much longer. */
+export const delay = duration.refine((ms) => ms <= 21 * 86_400_000, 'expected three weeks at most');

@@ -1,4 +1,5 @@
 import { FreshetError, messageOf } from '../error.ts';
+import { isOff } from './http-options.ts';
 import { Outbox } from './outbox.ts';
 import { pauseAfter, RetryAfter } from './pause.ts';
 import type { SourceHost, SourceSpec } from './source.ts';
@@ -38,6 +39,10 @@ class SourceRun {
 
   async open(): Promise<Source> {
     const { name, kind, schema, directory, once, signal, clock, log } = this.#host;
+    if (isOff(this.#spec.options)) {
+      log.warn(`The source of '${name}' is off, since it has no url`);
+      return { read: async () => this.#report({ caughtUp: true }) };
+    }
     const context: SourceContext = {
       ...{ name, kind, schema, directory, once, signal, clock, log },
       mirror: this.#spec.mirror,

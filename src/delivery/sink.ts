@@ -1,3 +1,4 @@
+import { isOff } from '../connectors/http-options.ts';
 import type { FeedShape, Sink, SinkConnector, SinkHost, SinkMistake, SinkSpec } from '../connectors/sink.ts';
 import { sinkConnectors } from '../connectors/sinks.ts';
 import { FreshetError } from '../error.ts';
@@ -27,6 +28,7 @@ export function wantsChangedIds(spec: SinkSpec): boolean {
 
 /** Opens a sink that has passed `checkSink`. One that starts from now takes this moment as now. */
 export async function openSink(host: SinkHost): Promise<Sink> {
+  if (isOff(host.spec.options)) return offSink(host);
   const connector = connectorOf(host.spec);
   const sink = await redacted(host, () =>
     connector.kind === 'bulk' ? connector.open(host.spec.options, host) : RowSink.open(connector, host),
@@ -41,6 +43,18 @@ export async function openSink(host: SinkHost): Promise<Sink> {
     get deliveredThrough() {
       return sink.deliveredThrough;
     },
+  };
+}
+
+/** It keeps no progress, and holds no retention back. */
+function offSink({ name, log }: SinkHost): Sink {
+  log.warn(`The sink "${name}" is off, since it has no url`);
+  return {
+    sync: async () => {},
+    forget: async () => [],
+    close: async () => {},
+    paceMs: 86_400_000,
+    deliveredThrough: Infinity,
   };
 }
 

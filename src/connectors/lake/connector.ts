@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkColumnNames, columnsNamed } from '../../delivery/columns.ts';
+import { delay } from '../../duration.ts';
 import { parseType } from '../../sql/types.ts';
 import type { BulkConnector } from '../sink.ts';
 import { type LakeOptions, LakeSink } from './sink.ts';
@@ -18,6 +19,7 @@ export const lake: BulkConnector<LakeOptions> = {
       .default([])
       .describe("Columns whose values name the folders, such as 'year, month'"),
     file_rows: z.coerce.number().int().positive().default(1_000_000).describe('The rows at which a file stops growing'),
+    every: delay.default(2000).describe("The least time between syncs. The default is '2s'"),
   }),
   async check(_connection, { partition_by }, { columns }) {
     const unfit = columnsNamed(columns, partition_by).filter(

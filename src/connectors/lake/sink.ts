@@ -14,17 +14,18 @@ export interface LakeOptions {
   path: string;
   partition_by: string[];
   file_rows: number;
+  every: number;
 }
 
-const leastPaceMs = 2000;
 /** Waiting this many times as long as a sync took leaves most of the processor to the engine. */
 const paceFactor = 5;
 
 /** A sync stages its files, commits their moves with the catalog, then does the moves; a restart finishes them. */
 export class LakeSink implements Sink {
-  paceMs = leastPaceMs;
+  paceMs: number;
   deliveredThrough = -Infinity;
   readonly #host: SinkHost;
+  readonly #everyMs: number;
   readonly #shape: LakeShape;
   readonly #layout: string;
   readonly #progress: ProgressFile<Catalog>;
@@ -41,6 +42,8 @@ export class LakeSink implements Sink {
       columnsNamed(partitionBy, feed.key).length < partitionBy.length;
     const folder = new LakeFolder(resolve(host.projectDirectory, options.path), host.name);
     this.#host = host;
+    this.#everyMs = options.every;
+    this.paceMs = options.every;
     const fileRows = options.file_rows;
     const movingKey = moves ? feed.key : undefined;
     this.#shape = { folder, stateDirectory, columns, partitionBy, movingKey, fileRows, hasAxis: feed.axis !== 'none' };
@@ -61,7 +64,7 @@ export class LakeSink implements Sink {
       catalog.pending = revision.moves;
       await this.#progress.save(catalog, stampsOf(catalog));
       await this.#finish(catalog);
-      this.paceMs = Math.max(leastPaceMs, paceFactor * (clock.now() - started));
+      this.paceMs = Math.max(this.#everyMs, paceFactor * (clock.now() - started));
       return feed.axis === 'none' ? 0 : Math.min(catalog.through, snapshot.closedThrough);
     });
     this.#catalog = catalog;

@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { duration } from '../../duration.ts';
+import { delay } from '../../duration.ts';
 import { httpHeaders, httpUrl } from '../http-options.ts';
 import type { SourceConnector } from '../source-connector.ts';
-
-// A timer cannot be set for much longer.
-const delay = duration.refine((ms) => ms <= 21 * 86_400_000, 'expected three weeks at most');
 
 export const pollOptions = z.strictObject({
   url: httpUrl.describe('The address to ask.'),
