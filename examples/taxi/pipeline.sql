@@ -15,7 +15,7 @@ CREATE STREAM rides (
   -- Exact places almost never repeat, so a route is a pair of cells of about 900 by 600 m.
   pickup_cell       VARCHAR AS (geohash(pickup_latitude, pickup_longitude, 6)),
   dropoff_cell      VARCHAR AS (geohash(dropoff_latitude, dropoff_longitude, 6))
-) WITH (connector = 'file', path = '${RIDES_CSV:-in/*.csv}', expectations = 'suite.json', batch_rows = 500000);
+) WITH (connector = 'file', path = '${RIDES_CSV:-off}', expectations = 'suite.json', batch_rows = 500000);
 
 CREATE VIEW ride_per_month AS
 SELECT pickup_year, pickup_year_month,

@@ -5,12 +5,10 @@ const url = z.url({ protocol: /^https?$/ });
 export const httpUrl = z
   .string()
   .trim()
-  .refine((text) => text === 'off' || url.safeParse(text).success, 'expected a URL that starts with http:// or https://');
-
-/** `url = '${NAME:-off}'` lets a project run where there is no server to name. */
-export function isOff(options: unknown): boolean {
-  return (options as { url?: unknown }).url === 'off';
-}
+  .refine(
+    (text) => text === 'off' || url.safeParse(text).success,
+    'expected a URL that starts with http:// or https://',
+  );
 
 const message = `expected 'Name: value', one header a line, or a JSON object such as '{"Accept": "text/csv"}'`;
 

@@ -1,5 +1,5 @@
 import { FreshetError, messageOf } from '../error.ts';
-import { isOff } from './http-options.ts';
+import { whyOff } from './off.ts';
 import { Outbox } from './outbox.ts';
 import { pauseAfter, RetryAfter } from './pause.ts';
 import type { SourceHost, SourceSpec } from './source.ts';
@@ -39,8 +39,9 @@ class SourceRun {
 
   async open(): Promise<Source> {
     const { name, kind, schema, directory, once, signal, clock, log } = this.#host;
-    if (isOff(this.#spec.options)) {
-      log.warn(`The source of '${name}' is off, since it has no url`);
+    const off = whyOff(this.#spec.options);
+    if (off) {
+      log.info(`The source of '${name}' ${off}`);
       return { read: async () => this.#report({ caughtUp: true }) };
     }
     const context: SourceContext = {

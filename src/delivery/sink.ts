@@ -1,4 +1,4 @@
-import { isOff } from '../connectors/http-options.ts';
+import { whyOff } from '../connectors/off.ts';
 import type { FeedShape, Sink, SinkConnector, SinkHost, SinkMistake, SinkSpec } from '../connectors/sink.ts';
 import { sinkConnectors } from '../connectors/sinks.ts';
 import { FreshetError } from '../error.ts';
@@ -28,7 +28,11 @@ export function wantsChangedIds(spec: SinkSpec): boolean {
 
 /** Opens a sink that has passed `checkSink`. One that starts from now takes this moment as now. */
 export async function openSink(host: SinkHost): Promise<Sink> {
-  if (isOff(host.spec.options)) return offSink(host);
+  const off = whyOff(host.spec.options);
+  if (off) {
+    host.log.info(`The sink "${host.name}" ${off}`);
+    return offSink();
+  }
   const connector = connectorOf(host.spec);
   const sink = await redacted(host, () =>
     connector.kind === 'bulk' ? connector.open(host.spec.options, host) : RowSink.open(connector, host),
@@ -47,8 +51,7 @@ export async function openSink(host: SinkHost): Promise<Sink> {
 }
 
 /** It keeps no progress, and holds no retention back. */
-function offSink({ name, log }: SinkHost): Sink {
-  log.warn(`The sink "${name}" is off, since it has no url`);
+function offSink(): Sink {
   return {
     sync: async () => {},
     forget: async () => [],

@@ -21,7 +21,12 @@ export async function serveOperator({ stations, tide, alertsFile }: Operator, si
   function report(status: Status, seconds: number): object {
     const last = reports.get(status.station_id);
     const same = last?.num_bikes_available === status.num_bikes_available;
-    const next = { ...status, is_installed: true, is_returning: true, last_reported: same ? last.last_reported : seconds };
+    const next = {
+      ...status,
+      is_installed: true,
+      is_returning: true,
+      last_reported: same ? last.last_reported : seconds,
+    };
     reports.set(status.station_id, next);
     return next;
   }

@@ -68,6 +68,14 @@ export class WordCount {
   }
 
   #write(Severity: LogLine['Severity'], LoggerName: string, Thread: string, short_message: string, now: number): void {
-    this.#log({ timestamp: now / 1000, host: this.#host, uuid: this.#uuid, Severity, LoggerName, Thread, short_message });
+    this.#log({
+      timestamp: now / 1000,
+      host: this.#host,
+      uuid: this.#uuid,
+      Severity,
+      LoggerName,
+      Thread,
+      short_message,
+    });
   }
 }

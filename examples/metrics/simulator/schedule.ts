@@ -22,7 +22,8 @@ function linesOfRun(run: number, start: number): LogLine[] {
   const job = new WordCount(uuid, (line) => lines.push({ ...line, host: `worker-${1 + (run % 3)}` }));
   const fooShare = random.between(0.2, 0.45);
   const linesPerTick = random.between(2, 5);
-  const word = (): string => (random.chance(fooShare) ? 'foo' : (otherWords[random.below(otherWords.length)] as string));
+  const word = (): string =>
+    random.chance(fooShare) ? 'foo' : (otherWords[random.below(otherWords.length)] as string);
   job.start(`part-${String(run % 10_000).padStart(4, '0')}.txt`, start);
   for (let tick = 0; tick < ticksPerRun; tick++) {
     const now = start + tick * reportMs;

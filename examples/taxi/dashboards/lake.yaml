@@ -2,7 +2,7 @@ title: Lake
 description: The five results that go to the lake. Click a month for its partition of each.
 position: 2
 controls:
-  month: { type: select, from: ride_per_month, column: pickup_year_month, default: '2015-06' }
+  month: { type: select, from: ride_per_month, column: pickup_year_month, default: "2015-06" }
 panels:
   - type: table
     title: ride_per_month
