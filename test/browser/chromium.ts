@@ -9,5 +9,8 @@ export function launchChromium(): Promise<Browser> {
   );
   const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
   if (!executablePath) throw new Error('There is no chromium on PATH. Install it, or set CHROMIUM to its path.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--enable-unsafe-swiftshader', '--use-angle=swiftshader', '--disable-gpu-compositing', '--disable-quic'],
+  });
 }

@@ -1,28 +1,31 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ComponentType, lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { Formatter } from './format/values.ts';
 import { Header } from './header/header.tsx';
 import { Problems } from './header/problems.tsx';
-import { choosePanels } from './layout/choose.ts';
 import { useStore } from './live/hooks.ts';
 import { type Page, PageContext } from './page.ts';
 import { Board } from './panels/board.tsx';
 
-export function App({ connection, project }: Omit<Page, 'format'>): ReactNode {
-  const timeZone = useStore(project, ({ info }) => info?.timeZone ?? 'UTC');
-  const revision = useStore(project, ({ info }) => info?.revision);
-  // As text, so that a poll that changes only counters lays nothing out. A restart can change it within a revision.
-  const layout = useStore(project, ({ info }) => info && JSON.stringify(choosePanels(info.relations)));
-  const panels = useMemo(() => layout && JSON.parse(layout), [layout]);
-  const page = useMemo(
-    () => ({ connection, project, format: new Formatter(timeZone) }),
-    [connection, project, timeZone],
-  );
+const modules = import.meta.glob<{ default: ComponentType }>('./{console,pipeline,rejects}/page.tsx');
+const builtIn = new Map(
+  Object.entries(modules).map(([path, load]) => [path.split('/')[1]?.replace('console', 'sql'), lazy(load)]),
+);
+
+export function App(shared: Omit<Page, 'format'>): ReactNode {
+  const timeZone = useStore(shared.project, ({ info }) => info?.timeZone);
+  const dashboards = useStore(shared.project, (state) => state.dashboards);
+  const name = useStore(shared.address, (search) => search.get('page') ?? '');
+  const page = useMemo(() => ({ ...shared, format: new Formatter(timeZone ?? 'UTC') }), [shared, timeZone]);
+  const dashboard = dashboards.find((candidate) => candidate.name === name) ?? dashboards[0];
+  const BuiltIn = builtIn.get(name);
   return (
     <PageContext value={page}>
       <Header />
       <main>
         <Problems />
-        {panels && <Board key={revision} panels={panels} />}
+        <Suspense>
+          {timeZone && (BuiltIn ? <BuiltIn /> : dashboard && <Board key={dashboard.name} dashboard={dashboard} />)}
+        </Suspense>
       </main>
     </PageContext>
   );

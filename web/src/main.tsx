@@ -1,16 +1,35 @@
 import '@fontsource-variable/inter/wght.css';
 import './styles/theme.css';
+import './styles/base.css';
+import './styles/elements.css';
 import './styles/page.css';
 import './styles/panels.css';
-import './styles/content.css';
 import { createRoot } from 'react-dom/client';
+import { Address } from './address.ts';
 import { App } from './app.tsx';
+import { Palette } from './charts/palette.ts';
 import { Connection } from './live/connection.ts';
-import { watchProject } from './live/project.ts';
+import { Project } from './live/project.ts';
+import { Store } from './live/store.ts';
+import { Theme } from './theme.ts';
+
+const theme = new Theme();
+const visible = new Store(!document.hidden);
+document.addEventListener('visibilitychange', () => visible.set(!document.hidden));
 
 const api = new URL('api/v1/', document.baseURI);
 const connection = new Connection(new URL('live', api.href.replace(/^http/, 'ws')));
-// A socket whose server went away in silence still looks open, so it starts afresh when the polls recover.
-const project = watchProject(new URL('project', api), () => connection.restart());
+const project = new Project(api, visible);
+connection.open.listen(() => connection.open.get() || project.doubtDashboards());
 
-createRoot(document.getElementById('root') as HTMLElement).render(<App connection={connection} project={project} />);
+// A socket whose server went away in silence still looks open, so it starts afresh when the polls recover.
+let unreachable = false;
+project.listen(() => {
+  const recovered = unreachable && !project.get().failure;
+  unreachable = project.get().failure !== undefined;
+  if (recovered) connection.restart();
+});
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <App {...{ connection, project, theme, visible }} address={new Address()} palette={new Palette()} />,
+);

@@ -1,13 +1,19 @@
-import type { Unit } from './names.ts';
+import type { Unit } from '../../../src/dashboards/model.ts';
 
 const whole = new Intl.NumberFormat(undefined, { maximumFractionDigits: 0 });
 const tenths = new Intl.NumberFormat(undefined, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const hundredths = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
+const cents = new Intl.NumberFormat(undefined, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const exact = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 12 });
 const threeDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
 
 export function formatNumber(value: number, unit?: Unit): string {
   const size = Math.abs(value);
+  if (typeof unit === 'object') {
+    if ('suffix' in unit) return `${formatNumber(value)} ${unit.suffix}`;
+    return inCurrency(unit.currency, (size < 10_000 ? cents : whole).format(size), value < 0);
+  }
   switch (unit) {
     case 'percent':
       return `${(size < 0.1 ? threeDigits : tenths).format(value)}%`;
@@ -17,6 +23,9 @@ export function formatNumber(value: number, unit?: Unit): string {
       return formatDuration(value * 1000);
     case 'milliseconds':
       return formatDuration(value);
+    case 'meters':
+      if (size < 999.5) return `${threeDigits.format(value)} m`;
+      return `${(size < 1e6 ? threeDigits : whole).format(value / 1000)} km`;
     default:
       return (size < 1 ? threeDigits : size < 10_000 ? hundredths : whole).format(value);
   }
@@ -26,7 +35,19 @@ export function formatNumber(value: number, unit?: Unit): string {
 export function formatTick(value: number, unit?: Unit): string {
   // An axis from 100,000 to 100,400 needs every digit.
   const round = Number(value.toPrecision(3)) === value;
-  return !unit && round && Math.abs(value) >= 1000 ? compact.format(value) : formatNumber(value, unit);
+  const plain = (amount: number): string =>
+    round && Math.abs(amount) >= 1000 ? compact.format(amount) : exact.format(amount);
+  if (unit === undefined) return plain(value);
+  if (unit === 'percent') return `${plain(value)}%`;
+  if (typeof unit === 'string') return formatNumber(value, unit);
+  if ('suffix' in unit) return `${plain(value)} ${unit.suffix}`;
+  return inCurrency(unit.currency, plain(Math.abs(value)), value < 0);
+}
+
+/** Puts the currency's sign where the reader's locale has it. */
+function inCurrency(currency: string, digits: string, negative: boolean): string {
+  const options = { style: 'currency', currency, currencyDisplay: 'narrowSymbol', maximumFractionDigits: 0 } as const;
+  return (negative ? -1 : 1).toLocaleString(undefined, options).replace(whole.format(1), digits);
 }
 
 export function formatDuration(ms: number): string {

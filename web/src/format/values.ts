@@ -1,27 +1,35 @@
+import type { Unit } from '../../../src/dashboards/model.ts';
 import type { Column } from '../../../src/sql/database.ts';
 import { isQuantity } from '../layout/columns.ts';
 import type { Row } from '../live/connection.ts';
-import { unitOf } from './names.ts';
 import { formatNumber } from './numbers.ts';
 import { Zone } from './zone.ts';
 
+/** A `Field`, or a column that has no more than its type. */
+export type Shown = Column & { unit?: Unit };
+
+/** A number that says how much, unlike an id or a code. */
+export function isAmount(field: Shown): boolean {
+  return field.unit !== undefined || isQuantity(field);
+}
+
 /** Writes values for people to read, in a project's time zone. */
 export class Formatter {
-  readonly #project: Zone;
+  readonly project: Zone;
   readonly #utc = new Zone('UTC');
 
   constructor(timeZone: string) {
-    this.#project = new Zone(timeZone);
+    this.project = new Zone(timeZone);
   }
 
   /** A date or a time without a zone arrives as if it were UTC, and must not be shifted. */
   zone({ type }: Column): Zone {
-    return type === 'TIMESTAMP WITH TIME ZONE' ? this.#project : this.#utc;
+    return type === 'TIMESTAMP WITH TIME ZONE' ? this.project : this.#utc;
   }
 
-  value(value: unknown, column: Column): string {
+  value(value: unknown, column: Shown): string {
     if (value == null) return '–';
-    if (typeof value === 'number' && isQuantity(column)) return formatNumber(value, unitOf(column.name));
+    if (typeof value === 'number' && isAmount(column)) return formatNumber(value, column.unit);
     const at = column.type.startsWith('TIMESTAMP') ? Date.parse(String(value)) : Number.NaN;
     return Number.isNaN(at) ? exactText(value) : this.zone(column).stamp(at);
   }

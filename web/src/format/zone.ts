@@ -36,6 +36,16 @@ export class Zone {
     return this.#parts.format(at);
   }
 
+  /** What this zone's clocks show at an instant, held as if it were UTC. */
+  wall(at: number): number {
+    return at + this.#offset(at);
+  }
+
+  /** The reverse of `wall`. */
+  instant(wall: number): number {
+    return wall - this.#offset(wall - this.#offset(wall));
+  }
+
   /** An instant or a span, with no more detail than it has. */
   period(start: number, end = start): string {
     const times = [this.#clock(start), this.#clock(end)];
@@ -52,8 +62,8 @@ export class Zone {
     const wanted = Math.max((to - from) / count, finest * 0.9);
     const step = tickSteps.find((size) => size >= wanted) ?? Math.ceil(wanted / (12 * month)) * 12 * month;
     const ticks = new Set<number>();
-    for (const local of roundTimes(from + this.#offset(from), to + this.#offset(to), step)) {
-      ticks.add(local - this.#offset(local - this.#offset(local)));
+    for (const local of roundTimes(this.wall(from), this.wall(to), step)) {
+      ticks.add(this.instant(local));
     }
     return [...ticks].filter((at) => at >= from && at <= to).map((at) => ({ at, label: this.#label(at, step) }));
   }

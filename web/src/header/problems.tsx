@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
-import { useFeed, useStore } from '../live/hooks.ts';
+import { useFeed, useRows, useStore } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
-
-const newestRejects = { name: 'freshet.rejects', order: ['-_id'], limit: 20 };
 
 /** What is wrong outside any one panel. */
 export function Problems(): ReactNode {
@@ -29,8 +27,8 @@ export function Problems(): ReactNode {
 
 /** As when a log is in another format: every panel is empty, and nothing else on the page says why. */
 function AllRejected({ name }: { name: string }): ReactNode {
-  const feed = useFeed(usePage().connection, newestRejects);
-  const reject = useStore(feed, ({ rows }) => rows.find(({ stream }) => stream === name));
+  const feed = useFeed({ name: 'freshet.rejects', where: { stream: name }, order: ['-_id'], limit: 1 });
+  const [reject] = useRows(feed);
   const detail = reject ? `${reject.origin}: ${reject.reason}` : 'The reasons are in freshet.rejects.';
   return <Problem title={`${name} has rejected every row`} detail={detail} />;
 }

@@ -1,15 +1,12 @@
+import type { ReadOptions } from '../../../src/api.ts';
 import type { Column } from '../../../src/sql/database.ts';
 import { Store } from './store.ts';
 
 export type Row = Record<string, unknown>;
 
-/** Asks for the first `limit` rows of a relation, which the server then keeps current. */
-export interface Request {
+/** Asks for some rows of a relation, which the server then keeps current. */
+export interface Request extends ReadOptions {
   name: string;
-  parameters?: Record<string, string>;
-  /** Column names, each with a leading `-` for descending order. */
-  order: string[];
-  limit: number;
 }
 
 export interface Failure {
@@ -23,14 +20,35 @@ interface Refusal {
   hint?: string;
 }
 
+export interface Snapshot {
+  columns: Column[];
+  key: string[];
+  rows: Row[];
+}
+
+export interface Change {
+  upsert: Row[];
+  /** Only the columns of the key. */
+  remove: Row[];
+}
+
+/** `ms` is the server's time from the message's cause until it was sent. */
 export type Message =
-  | { event: 'snapshot'; data: { columns: Column[]; key: string[]; rows: Row[] } }
-  | { event: 'change'; data: { upsert: Row[]; remove: Row[] } }
+  | { event: 'snapshot'; data: Snapshot; ms?: number; sql?: string }
+  | { event: 'change'; data: Change; ms?: number }
   | { event: 'error'; data: Failure | Refusal };
 
+export function failureOf(data: Failure | Refusal): Failure {
+  return { message: 'detail' in data ? data.detail : data.message, hint: data.hint };
+}
+
 export interface Receiver {
-  /** `disconnected` means that the rows are out of date until the next snapshot. */
-  receive(message: Message | { event: 'disconnected' }): void;
+  /** `at` is when the message arrived, by `performance.now()`. */
+  receive(message: Message, at: number): void;
+  /** The request has just been sent, for the first time or again. */
+  asked?(): void;
+  /** The rows are out of date until the next snapshot. */
+  disconnected(): void;
 }
 
 const firstRetryMs = 250;
@@ -73,10 +91,10 @@ export class Connection {
       this.open.set(true);
       for (const id of this.#subscriptions.keys()) this.#ask(id);
     };
-    socket.onmessage = ({ data }: MessageEvent<string>) => {
+    socket.onmessage = ({ data, timeStamp }: MessageEvent<string>) => {
       const message: Message & { id: number } = JSON.parse(data);
       const subscription = this.#subscriptions.get(message.id);
-      subscription?.receiver.receive(message);
+      subscription?.receiver.receive(message, timeStamp);
       if (subscription && message.event === 'error' && 'detail' in message.data) {
         // Its view may heal.
         setTimeout(() => socket === this.#socket && this.#ask(message.id), lastRetryMs);
@@ -95,14 +113,15 @@ export class Connection {
     this.#socket.onclose = null;
     this.#socket.close();
     this.open.set(false);
-    for (const { receiver } of this.#subscriptions.values()) receiver.receive({ event: 'disconnected' });
+    for (const { receiver } of this.#subscriptions.values()) receiver.disconnected();
   }
 
   #ask(id: number): void {
     const subscription = this.#subscriptions.get(id);
     if (!subscription) return;
-    const { name, parameters = {}, order, limit } = subscription.request;
-    this.#send({ id, subscribe: name, parameters, order, limit });
+    const { name, ...options } = subscription.request;
+    subscription.receiver.asked?.();
+    this.#send({ id, subscribe: name, ...options });
   }
 
   #send(message: object): void {

@@ -1,60 +1,157 @@
-import type { Failure, Message, Receiver, Row } from './connection.ts';
-import { RowSet } from './rows.ts';
+import type { Column } from '../../../src/sql/database.ts';
+import {
+  type Change,
+  type Failure,
+  failureOf,
+  type Message,
+  type Receiver,
+  type Request,
+  type Row,
+} from './connection.ts';
+import { Latency, type Measure } from './latency.ts';
+import { type RowId, rowId, sortRows } from './rows.ts';
 import { Store } from './store.ts';
 
 export interface FeedState {
-  status: 'loading' | 'live' | 'empty' | 'stale' | 'failed';
-  /** In the order that was asked for. */
-  rows: Row[];
-  key: string[];
+  /** `waiting`: there is nothing to ask for yet. `loading`: the first rows have not come. */
+  status: 'waiting' | 'loading' | 'live' | 'empty' | 'stale' | 'failed';
+  /** Its rows answer an earlier request, and stay until the next snapshot. */
+  pending: boolean;
+  /** Grows whenever the rows change. */
+  version: number;
   failure?: Failure;
 }
 
-/** One subscription's rows. Listeners hear at most once a frame, and not at all while the tab is hidden. */
-export class Feed extends Store<FeedState> implements Receiver {
-  readonly #order: string[];
-  #rows: RowSet | undefined;
-  #key: string[] = [];
+/** With `reset`, `upsert` holds every row, and all that came before is gone. */
+export type Delta = Change & { reset: boolean };
+
+/**
+ * A panel's rows, through all of its requests. `listen` tells at most once a frame, in the frame, that something has
+ * changed. No work is done on all the rows unless `rows` is called.
+ */
+export class Feed extends Store<FeedState> {
+  readonly latency = new Latency();
+  /** Of the rows on hand: their columns and key, the request that they answer, and a SELECT that gives them. */
+  columns: Column[] = [];
+  key: string[] = [];
+  request: Request | undefined;
+  sql: string | undefined;
+  readonly #watchers = new Set<(delta: Delta) => void>();
+  readonly #rows = new Map<RowId, Row>();
+  #sorted: Row[] | undefined;
+  #version = 0;
+  #phase: 'waiting' | 'loading' | 'live' | 'stale' = 'loading';
+  #pending = false;
   #failure: Failure | undefined;
-  #stale = false;
+  #causes: { measure: Measure; since: number }[] = [];
   #scheduled = false;
 
-  constructor(order: string[]) {
-    super({ status: 'loading', rows: [], key: [] });
-    this.#order = order;
+  constructor() {
+    super({ status: 'loading', pending: false, version: 0 });
   }
 
-  receive(message: Message | { event: 'disconnected' }): void {
-    switch (message.event) {
-      case 'snapshot':
-        this.#key = message.data.key;
-        this.#rows = new RowSet(message.data.columns, this.#key, this.#order);
-        this.#rows.apply(message.data.rows);
-        this.#failure = undefined;
-        this.#stale = false;
-        break;
-      case 'change':
-        this.#rows?.apply(message.data.upsert, message.data.remove);
-        break;
-      case 'error':
-        this.#failure = 'detail' in message.data ? { ...message.data, message: message.data.detail } : message.data;
-        break;
-      case 'disconnected':
-        this.#stale = true;
+  /** Holds a plain result, in its own order. */
+  static of(columns: Column[], rows: Row[]): Feed {
+    const feed = new Feed();
+    Object.assign(feed, { columns, key: ['_id'] });
+    feed.#phase = 'live';
+    feed.#apply({ reset: true, upsert: rows.map((row, _id) => ({ ...row, _id })), remove: [] });
+    feed.#publish();
+    return feed;
+  }
+
+  get size(): number {
+    return this.#rows.size;
+  }
+
+  /** In the request's order, or else in that of their arrival. The array is the same until the rows change. */
+  readonly rows = (): Row[] => {
+    const order = this.request?.order ?? [];
+    // Ties go by key, so that equal rows do not trade places.
+    this.#sorted ??= sortRows([...this.#rows.values()], this.columns, order.length > 0 ? [...order, ...this.key] : []);
+    return this.#sorted;
+  };
+
+  idOf(row: Row): RowId {
+    return rowId(row, this.key);
+  }
+
+  /** Tells of each message as it arrives, after a reset with the rows on hand. Returns a function that stops it. */
+  watch(watcher: (delta: Delta) => void): () => void {
+    this.#watchers.add(watcher);
+    watcher({ reset: true, upsert: [...this.#rows.values()], remove: [] });
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Drops the rows, for there is nothing to ask. */
+  wait(): void {
+    [this.#phase, this.#pending, this.#failure] = ['waiting', false, undefined];
+    [this.request, this.sql] = [undefined, undefined];
+    this.#apply({ reset: true, upsert: [], remove: [] });
+    this.#schedule();
+  }
+
+  /** Takes the messages of a new subscription. */
+  receiver(request: Request): Receiver {
+    let askedAt: number | undefined;
+    if (this.#phase === 'waiting') this.#phase = 'loading';
+    this.#pending = true;
+    this.#schedule();
+    return {
+      asked: () => {
+        askedAt = performance.now();
+      },
+      disconnected: () => {
+        if (this.#phase === 'live') this.#phase = 'stale';
+        this.#schedule();
+      },
+      receive: (message, at) => {
+        if (message.event !== 'error') {
+          if (askedAt !== undefined) this.#causes.push({ measure: 'load', since: askedAt });
+          else if (message.ms !== undefined) this.#causes.push({ measure: 'event', since: at - message.ms });
+        }
+        askedAt = undefined;
+        this.#receive(message, request);
+      },
+    };
+  }
+
+  #receive(message: Message, request: Request): void {
+    this.#pending = false;
+    this.#schedule();
+    if (message.event === 'error') this.#failure = failureOf(message.data);
+    else if (message.event === 'change') this.#apply({ reset: false, ...message.data });
+    else {
+      const { columns, key, rows } = message.data;
+      Object.assign(this, { columns, key, request, sql: message.sql });
+      [this.#phase, this.#failure] = ['live', undefined];
+      this.#apply({ reset: true, upsert: rows, remove: [] });
     }
+  }
+
+  #apply(delta: Delta): void {
+    if (delta.reset) this.#rows.clear();
+    for (const row of delta.remove) this.#rows.delete(this.idOf(row));
+    // The map keeps the order of arrival, and a message is in the order that was asked for.
+    const arrivals = this.request?.order?.includes('-_id') ? delta.upsert.toReversed() : delta.upsert;
+    for (const row of arrivals) this.#rows.set(this.idOf(row), row);
+    this.#sorted = undefined;
+    this.#version++;
+    for (const watcher of this.#watchers) watcher(delta);
+  }
+
+  #schedule(): void {
     if (this.#scheduled) return;
     this.#scheduled = true;
     requestAnimationFrame(() => {
       this.#scheduled = false;
-      const rows = this.#rows?.sorted() ?? [];
-      this.set({ status: this.#status(rows), rows, key: this.#key, failure: this.#failure });
+      this.latency.painting(this.#causes.splice(0));
+      this.#publish();
     });
   }
 
-  #status(rows: Row[]): FeedState['status'] {
-    if (this.#failure) return 'failed';
-    if (!this.#rows) return 'loading';
-    if (this.#stale) return 'stale';
-    return rows.length > 0 ? 'live' : 'empty';
+  #publish(): void {
+    const status = this.#failure ? 'failed' : this.#phase === 'live' && this.size === 0 ? 'empty' : this.#phase;
+    this.set({ status, pending: this.#pending, version: this.#version, failure: this.#failure });
   }
 }

@@ -1,9 +1,12 @@
 import type { ProjectInfo } from '../../../src/api.ts';
+import type { Dashboard } from '../../../src/dashboards/model.ts';
 import { Store } from './store.ts';
 
 export interface ProjectState {
   /** The last description that arrived. */
   info?: ProjectInfo;
+  /** An unchanged dashboard stays the same object. */
+  dashboards: Dashboard[];
   /** Rows accepted per second, by stream. */
   rates: Map<string, number>;
   /** Why the last poll failed. */
@@ -19,28 +22,56 @@ const pollMs = 1000;
 const timeoutMs = 10_000;
 const samplesPerRate = 6;
 
-/** Polls the project's description for as long as the page is open. */
-export function watchProject(url: URL, onRecovered: () => void): Store<ProjectState> {
-  const store = new Store<ProjectState>({ rates: new Map() });
-  let samples: Sample[] = [];
+/** The project's description, polled while the tab can be seen, and its dashboards. */
+export class Project extends Store<ProjectState> {
+  readonly #api: URL;
+  #samples: Sample[] = [];
+  /** Of the dashboards on hand. */
+  #revision: number | undefined;
 
-  async function poll(): Promise<void> {
-    try {
-      const response = await fetch(url, { cache: 'no-store', signal: AbortSignal.timeout(timeoutMs) });
-      if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
-      const sample = { info: await response.json(), at: performance.now() };
-      samples = [...samples, sample].slice(-samplesPerRate);
-      if (store.get().failure) onRecovered();
-      store.set({ info: sample.info, rates: rates(samples[0] ?? sample, sample) });
-    } catch (error) {
-      samples = [];
-      store.set({ info: store.get().info, rates: new Map(), failure: (error as Error).message });
-    }
-    setTimeout(poll, pollMs);
+  constructor(api: URL, visible: Store<boolean>) {
+    super({ dashboards: [], rates: new Map() });
+    this.#api = api;
+    const repeat = async (): Promise<void> => {
+      if (visible.get() || !this.get().info) await this.#poll();
+      setTimeout(repeat, pollMs);
+    };
+    void repeat();
   }
 
-  void poll();
-  return store;
+  /** A server that has restarted may have other dashboards under the same revision. */
+  doubtDashboards(): void {
+    this.#revision = undefined;
+  }
+
+  async #poll(): Promise<void> {
+    try {
+      const info = await this.#fetch<ProjectInfo>('project');
+      const sample = { info, at: performance.now() };
+      const dashboards = info.revision === this.#revision ? this.get().dashboards : await this.#dashboards();
+      this.#revision = info.revision;
+      this.#samples = [...this.#samples, sample].slice(-samplesPerRate);
+      this.set({ info, dashboards, rates: rates(this.#samples[0] ?? sample, sample) });
+    } catch (error) {
+      this.#samples = [];
+      this.set({ ...this.get(), rates: new Map(), failure: (error as Error).message });
+    }
+  }
+
+  async #dashboards(): Promise<Dashboard[]> {
+    const { dashboards } = await this.#fetch<{ dashboards: Dashboard[] }>('dashboards');
+    const known = new Map(this.get().dashboards.map((dashboard) => [JSON.stringify(dashboard), dashboard]));
+    return dashboards.map((dashboard) => known.get(JSON.stringify(dashboard)) ?? dashboard);
+  }
+
+  async #fetch<Answer>(path: string): Promise<Answer> {
+    const response = await fetch(new URL(path, this.#api), {
+      cache: 'no-store',
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
+    return response.json();
+  }
 }
 
 function rates(first: Sample, last: Sample): Map<string, number> {
