@@ -45,7 +45,7 @@ export interface Period {
   /** ISO 8601. The start is included, and the end is not. */
   since?: string;
   until?: string;
-  /** In place of `since`: it starts this long before the present, and moves with it. */
+  /** In place of `since`: it starts this long before the present, and moves with it. Zero keeps the open windows. */
   lastMs?: number;
 }
 
@@ -105,8 +105,13 @@ export interface RelationInfo {
   time?: string;
   /** `top`: it keeps the first rows of each window. `sessions`: its windows are sessions. */
   shape?: 'top' | 'sessions';
-  /** How far apart its windows start, and how long they are. Days and months follow the project's calendar. */
-  window?: { slide: Interval; size: Interval };
+  /**
+   * How far apart its windows start, how long they are, and the columns that hold their starts and ends. Days and
+   * months follow the project's calendar.
+   */
+  window?: { slide: Interval; size: Interval; start?: string; end?: string };
+  /** How long a view keeps its rows, if not forever. */
+  retentionMs?: number;
   /** The time of its newest events, if they are old: a log of last year. A live range then ends there. */
   present?: string;
   /** The streams, tables and views that it reads. */
@@ -129,6 +134,8 @@ export interface ProjectInfo {
   timeZone: string;
   /** Grows with each edit that is applied. */
   revision: number;
+  /** The time on the server's clock. */
+  now: string;
   relations: RelationInfo[];
   sinks: { name: string; from: string; connector: string; error?: string }[];
   /** The mistakes of an edit that was not applied, as they are printed. */

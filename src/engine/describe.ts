@@ -22,17 +22,21 @@ export function describeRelations(core: Core): RelationInfo[] {
     const plan = blueprint.catalog.get(name.toLowerCase()) as RelationPlan;
     const { columns, key } = feedShapeOf(blueprint, plan.id);
     const { window, time, appendOnly } = plan.shape;
-    const times = [window?.fields.start, window?.fields.end, time?.field];
+    const [start, end, eventTime] = [window?.fields.start, window?.fields.end, time?.field].map(
+      (field) => plan.shape.columns.find((column) => column.field === field)?.name,
+    );
+    const lengths = window && slideAndSize(window.spec);
     return {
       ...{ name, columns, key, appendOnly },
-      time: times.map((field) => plan.shape.columns.find((column) => column.field === field)?.name).find(Boolean),
+      time: start ?? end ?? eventTime,
       shape:
         window?.spec.kind === 'session'
           ? 'sessions'
           : window && plan.kind === 'view' && plan.ranked
             ? 'top'
             : undefined,
-      window: window && slideAndSize(window.spec),
+      window: lengths && { ...lengths, start, end },
+      retentionMs: plan.kind === 'view' ? plan.retentionMs : undefined,
       watermark: iso(watermarkOf(plan)),
       present: iso(pastPresentOf(core, [plan.id])),
       reads: plan.kind === 'view' ? namesOf(plan.sources).filter((source) => source !== plan.name) : [],

@@ -58,6 +58,7 @@ export class Pipeline implements Freshet {
       name: basename(directory),
       timeZone,
       revision,
+      now: new Date(this.#core.clock.now()).toISOString(),
       relations: describeRelations(this.#core),
       sinks: this.#sinks.describe(),
       mistakes,

@@ -39,7 +39,7 @@ export const readOptions = z
     where: values,
     search: z.string().max(10_000),
     range: z
-      .strictObject({ column: z.string(), since: z.string(), until: z.string(), lastMs: z.int().min(1) })
+      .strictObject({ column: z.string(), since: z.string(), until: z.string(), lastMs: z.int().min(0) })
       .partial(),
     summary,
   })

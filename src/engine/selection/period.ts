@@ -23,7 +23,7 @@ export function boundsOf({ since, until, lastMs }: Period, present: () => number
   const end = parseTime(until, 'until') ?? Infinity;
   if (lastMs === undefined) return { since: parseTime(since, 'since') ?? -Infinity, until: end, stepMs: Infinity };
   if (since !== undefined) throw new FreshetError('invalid', 'a range has a start or a length, not both');
-  const stepMs = Math.ceil(lastMs / stepsPerRange / 1000) * 1000;
+  const stepMs = Math.max(1, Math.ceil(lastMs / stepsPerRange / 1000)) * 1000;
   const start = Math.floor(present() / stepMs) * stepMs - lastMs;
   return { since: start < earliest ? -Infinity : start, until: end, stepMs };
 }
