@@ -92,6 +92,9 @@ export interface ViewWork {
   whole: number;
   /** Result rows that its refreshes have written. Where changes are passed on, unchanged rows are not. */
   recomputed: number;
+  /** Times that it was brought up to date, and the real milliseconds of all its work. */
+  refreshes: number;
+  ms: number;
 }
 
 export interface RelationInfo {

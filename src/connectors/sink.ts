@@ -30,6 +30,8 @@ export interface SinkHost {
   clock: Clock;
   log: Logger;
   redact(text: string): string;
+  /** Counts rows that the target has taken. */
+  delivered(rows: number): void;
   /** Stores rows that the target refused for good. */
   refused(rows: { reason: string; raw: string }[]): Promise<void>;
 }

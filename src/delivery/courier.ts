@@ -15,6 +15,7 @@ export interface Route {
   signal: AbortSignal;
   /** Makes the outbox's state durable. */
   confirm(): Promise<void>;
+  delivered(rows: number): void;
   refuse(reason: string, raw: string): Promise<void>;
 }
 
@@ -60,6 +61,7 @@ async function refusalOf(outbox: Outbox, slice: Slice, route: Route): Promise<st
   if (batch.changes.length === 0) return undefined;
   const answer = await send(batch, route);
   if (answer.outcome === 'retry') throw new FreshetError('failed', answer.reason);
+  if (answer.outcome === 'accepted') route.delivered(batch.changes.length);
   return answer.outcome === 'refused' ? answer.reason : undefined;
 }
 

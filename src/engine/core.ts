@@ -8,6 +8,7 @@ import type { Decoders } from './ingest/decoders.ts';
 import type { Ingest } from './ingest/ingest.ts';
 import type { Journal } from './ingest/journal.ts';
 import type { Pulse } from './live/pulse.ts';
+import type { Meters } from './metrics/meters.ts';
 import { watermarkOf } from './views/snapshot.ts';
 import type { Views } from './views/views.ts';
 
@@ -21,6 +22,7 @@ export interface Core {
   ingest: Ingest;
   views: Views;
   pulse: Pulse;
+  meters: Meters;
   clock: Clock;
   log: Logger;
 }

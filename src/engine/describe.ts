@@ -1,6 +1,6 @@
 import type { RelationInfo, ViewExplanation } from '../api.ts';
 import { type RelationPlan, type ViewPlan, visibleKey } from '../plan/catalog.ts';
-import { inputIdOf } from '../plan/inputs.ts';
+import { inputIdOf, ownStreams } from '../plan/inputs.ts';
 import type { QueryPlan } from '../plan/project.ts';
 import { slideAndSize } from '../plan/windows.ts';
 import { textOf } from '../project/diagnostic.ts';
@@ -9,7 +9,7 @@ import { type Core, momentOf } from './core.ts';
 import { feedShapeOf, hiddenKey } from './live/feed-shape.ts';
 import { pastPresentOf } from './present.ts';
 
-/** In the order in which they are declared. */
+/** In the order in which they are declared, and then Freshet's own streams. */
 export function describeRelations(core: Core): RelationInfo[] {
   const { blueprint, journal, views } = core;
   const { inputs, views: viewDefinitions, queries } = blueprint.project;
@@ -69,7 +69,8 @@ export function describeRelations(core: Core): RelationInfo[] {
   ];
   return described
     .sort((a, b) => a.span.file.localeCompare(b.span.file) || a.span.start - b.span.start)
-    .map(({ info }) => info);
+    .map(({ info }): RelationInfo => info)
+    .concat(ownStreams.map(({ name, kind }) => ({ ...common(name), kind })));
 }
 
 export function explainViews({ project, catalog }: Blueprint): ViewExplanation[] {

@@ -16,6 +16,8 @@ import { Decoders } from './ingest/decoders.ts';
 import { Ingest } from './ingest/ingest.ts';
 import { Journal } from './ingest/journal.ts';
 import { Pulse } from './live/pulse.ts';
+import { Meters } from './metrics/meters.ts';
+import { StepMeter } from './metrics/step-meter.ts';
 import { Pipeline } from './pipeline.ts';
 import { Graph } from './views/graph.ts';
 import { laneCount } from './views/lanes.ts';
@@ -58,14 +60,15 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const views = new Views(new Graph(refreshing, journal, log), journal, database);
     const decoders = new Decoders(database, store);
     const pulse = new Pulse();
-    const ingest = new Ingest(journal, decoders, views, (arrivals) => pulse.beat(arrivals));
+    const meters = new Meters();
+    const ingest = new Ingest(journal, decoders, views, new StepMeter(meters, clock), (arrivals) => pulse.beat(arrivals));
     closers.push(
       () => store.removed(),
       () => journal.close(),
       () => views.close(),
       () => decoders.clear(),
     );
-    const core: Core = { blueprint, database, journal, decoders, ingest, views, pulse, clock, log };
+    const core: Core = { blueprint, database, journal, decoders, ingest, views, pulse, meters, clock, log };
     current = () => core.blueprint;
     await views.open();
     await recover(core);

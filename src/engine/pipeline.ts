@@ -19,6 +19,7 @@ import { Sinks } from './live/sinks.ts';
 import { Sources } from './live/sources.ts';
 import { Subscriptions } from './live/subscriptions.ts';
 import { asFreshetError, read } from './reads.ts';
+import { Sampler } from './metrics/sampler.ts';
 import { erase } from './upkeep/erase.ts';
 import { retry } from './upkeep/rejects.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
@@ -36,6 +37,7 @@ export class Pipeline implements Freshet {
   readonly #sinks: Sinks;
   readonly #subscriptions: Subscriptions;
   readonly #upkeep: Upkeep;
+  readonly #sampler: Sampler;
   readonly #calls = new Leases();
   #revision = 1;
   #mistakes: string | undefined;
@@ -47,6 +49,7 @@ export class Pipeline implements Freshet {
     [this.#core, this.#redraw, this.#release] = [core, redraw, release];
     this.#sources = new Sources(core);
     this.#sinks = new Sinks(core);
+    this.#sampler = new Sampler(core, this.#sinks);
     this.#subscriptions = new Subscriptions(core);
     this.#upkeep = new Upkeep(core, (id) => this.#sinks.deliveredThrough(id));
   }
@@ -99,6 +102,7 @@ export class Pipeline implements Freshet {
         failed,
       );
       this.#upkeep.mode = 'serving';
+      this.#sampler.start();
       await this.#sinks.open(true);
       await this.#sources.start(false);
     });
@@ -191,6 +195,7 @@ export class Pipeline implements Freshet {
     const { views } = this.#core;
     try {
       this.#unwatch?.();
+      await this.#sampler.stop();
       await this.#sources.stop();
       await this.#core.ingest.between(async () => {});
       views.stopping = true;

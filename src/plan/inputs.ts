@@ -9,23 +9,46 @@ import { type PlanContext, planView } from './view.ts';
 
 const timestamp = 'TIMESTAMP WITH TIME ZONE';
 
-function ownStream(name: string, texts: string[]): InputSpec {
-  const columns = [...texts.map((text) => ({ name: text, type: 'VARCHAR' })), { name: 'arrived', type: timestamp }];
-  return {
-    name,
-    kind: 'stream',
-    schema: { columns: columns.map((column) => ({ ...column, notNull: false })), checks: [], options: {} },
-    primaryKey: [],
-    mirror: false,
-  };
+const [text, count, measure] = ['VARCHAR', 'BIGINT', 'DOUBLE'];
+
+function ownStream(name: string, types: Record<string, string>): InputSpec {
+  const columns = Object.entries(types).map(([column, type]) => ({ name: column, type, notNull: false }));
+  return { name, kind: 'stream', schema: { columns, checks: [], options: {} }, primaryKey: [], mirror: false };
 }
 
 export const rejectsId = 'freshet.rejects';
 export const sinkRejectsId = 'freshet.sink_rejects';
+export const metricsId = 'freshet.metrics';
 
 export const ownStreams: readonly InputSpec[] = [
-  ownStream(rejectsId, ['stream', 'reason', 'raw', 'origin']),
-  ownStream(sinkRejectsId, ['sink', 'reason', 'raw']),
+  ownStream(rejectsId, { stream: text, reason: text, raw: text, origin: text, arrived: timestamp }),
+  ownStream(sinkRejectsId, { sink: text, reason: text, raw: text, arrived: timestamp }),
+  {
+    ...ownStream(metricsId, {
+      ts: timestamp,
+      kind: text,
+      name: text,
+      seconds: measure,
+      rows: count,
+      rows_per_second: measure,
+      rejected: count,
+      late: count,
+      lost: count,
+      errors: count,
+      steps: count,
+      step_ms: measure,
+      lag_ms: measure,
+      watermark: timestamp,
+      watermark_lag_ms: measure,
+      backlog_bytes: count,
+      memory_bytes: count,
+      cpu_pct: measure,
+      error: text,
+    }),
+    // A quiet sample may be written together with the next one, five seconds later.
+    watermark: { column: 'ts', delayMs: 10_000 },
+    retentionMs: 86_400_000,
+  },
 ];
 
 /** What history holds for each row besides its declared columns, its sequence number and its arrival time. */

@@ -7,7 +7,7 @@ import { reservedColumn } from '../project/names.ts';
 import { objectsIn, type QueryNode, type SelectNode } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import { mistake, positionOf, type Syntax } from '../sql/syntax.ts';
-import { type Catalog, emptyVisibleRows, type InputSpec, type RelationPlan, type ViewPlan } from './catalog.ts';
+import { type Catalog, emptyVisibleRows, type InputPlan, type InputSpec, type RelationPlan, type ViewPlan } from './catalog.ts';
 import { ownStreams, planCurrent, planInput } from './inputs.ts';
 import { compileQuery, requireWatermark } from './query.ts';
 import { resolveReferences, withRelations } from './references.ts';
@@ -176,10 +176,14 @@ function checkRetention(plan: ViewPlan, catalog: Catalog): void {
   const result = stages.at(-1);
   const freezable = result?.kind !== 'join' && result?.output.at && shape.window;
   if (shape.expiry?.effect === 'totals' || (shape.expiry?.effect === 'windows' && !freezable)) {
+    const { name: stream, spec } = catalog.get(shape.expiry.stream) as InputPlan;
+    const window = spec.watermark
+      ? `Group by a window, such as TUMBLE(${stream}, ${spec.watermark.column}, INTERVAL 1 HOUR),`
+      : 'Give the stream a WATERMARK. Group by a window over that column';
     throw mistake(
-      `"${name}" would lose data: it sums up rows that the retention of "${catalog.get(shape.expiry.stream)?.name}" drops`,
+      `"${name}" would lose data: it sums up rows that the retention of "${stream}" drops`,
       0,
-      "Group by a window over the stream's WATERMARK column in one view, which outlives the rows, and sum that view up in another.",
+      `${window} in one view, which outlives the rows, and sum that view up in another. A query may sum up the rows that are still there.`,
     );
   }
 }

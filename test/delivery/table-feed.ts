@@ -68,6 +68,7 @@ export class TableFeed {
       clock: systemClock,
       log: { warn: (message) => this.warnings.push(message) },
       redact: (text) => text.replaceAll('hunter2', '***'),
+      delivered() {},
       refused: async (rows) => void this.refused.push(...rows),
     });
     onTestFinished(() => sink.close());

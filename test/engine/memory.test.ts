@@ -32,5 +32,5 @@ test('state larger than the memory limit goes to disk, and stays right', async (
   await site.restart();
   expect(statSync(join(site.data, 'state.duckdb')).size).toBeGreaterThan(limit);
   expect(await site.read('versions')).toEqual(expected);
-  expect(site.freshet.describe().relations.at(-1)?.work?.starts).toBe(0);
+  expect(site.freshet.describe().relations.findLast(({ kind }) => kind === 'view')?.work?.starts).toBe(0);
 });

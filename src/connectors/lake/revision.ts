@@ -24,6 +24,8 @@ export interface LakeShape {
 
 /** Stages what one snapshot changes in a lake, and records it in `catalog`. Readers see nothing of it yet. */
 export class Revision {
+  /** The rows that it adds, and all those of the files that it revises. */
+  rows = 0;
   readonly #shape: LakeShape;
   readonly #catalog: Catalog;
   readonly #snapshot: FeedSnapshot;
@@ -48,7 +50,7 @@ export class Revision {
   async append(segment: Segment, range: Range): Promise<void> {
     for (const [folder, rows] of await this.#stageRows(range, 'true')) {
       const file = segment.files.find((candidate) => candidate.folder === folder);
-      await this.#put(segment, folder, rows, file && this.#stored(file));
+      this.rows += (await this.#put(segment, folder, rows, file && this.#stored(file))) - (file?.rows ?? 0);
     }
   }
 
@@ -70,7 +72,7 @@ export class Revision {
     for (const folder of new Set([...old.keys(), ...staged.keys()])) {
       const file = old.get(folder);
       const kept = file?.stamps && `FROM (${this.#stored(file)}) WHERE ${this.#expired()}`;
-      await this.#put(segment, folder, staged.get(folder), kept);
+      this.rows += await this.#put(segment, folder, staged.get(folder), kept);
     }
   }
 
@@ -98,8 +100,8 @@ export class Revision {
     return this.#staging.partition(selects, partitionBy);
   }
 
-  /** Gives the segment a file in `folder` with these rows and those of `kept`, or none if there are no such rows. */
-  async #put(segment: Segment, folder: string, rows: Rows | undefined, kept: string | undefined): Promise<void> {
+  /** Gives the segment a file in `folder` with these rows and those of `kept`, or none if there are none. Counts them. */
+  async #put(segment: Segment, folder: string, rows: Rows | undefined, kept: string | undefined): Promise<number> {
     const select = [kept, rows?.select].flatMap((one) => (one ? `(${one})` : [])).join(' UNION ALL ');
     let written = kept ? undefined : rows?.file;
     if (select && this.#catalog.stamped) written = await this.#staging.writeStamped(select);
@@ -113,6 +115,7 @@ export class Revision {
       segment.files.push(file);
       (old ? this.#replacements : this.#additions).push({ staged, path: pathOf(file) });
     } else if (old) this.#removals.push({ path: pathOf(old) });
+    return written?.rows ?? 0;
   }
 
   /** When two files swap rows, no order of replacing them is right. So those rows first leave both. */

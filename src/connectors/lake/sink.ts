@@ -64,6 +64,7 @@ export class LakeSink implements Sink {
       catalog.pending = revision.moves;
       await this.#progress.save(catalog, stampsOf(catalog));
       await this.#finish(catalog);
+      this.#host.delivered(revision.rows);
       this.paceMs = Math.max(this.#everyMs, paceFactor * (clock.now() - started));
       return feed.axis === 'none' ? 0 : Math.min(catalog.through, snapshot.closedThrough);
     });

@@ -1,6 +1,7 @@
 import { FreshetError, messageOf } from '../../error.ts';
 import type { Receipt } from '../../formats/batch.ts';
 import type { Decoded } from '../../formats/decoder.ts';
+import type { StepMeter } from '../metrics/step-meter.ts';
 import type { Views } from '../views/views.ts';
 import { admit } from './admit.ts';
 import type { Decoders } from './decoders.ts';
@@ -30,15 +31,17 @@ export class Ingest {
   readonly #journal: Journal;
   readonly #decoders: Decoders;
   readonly #views: Views;
+  readonly #meter: StepMeter;
   readonly #stepped: (arrivals: Arrival[]) => void;
   readonly #queue: (Waiting | Task)[] = [];
   #waitingBytes = 0;
   #working: 'step' | 'task' | undefined;
 
-  constructor(journal: Journal, decoders: Decoders, views: Views, stepped: (arrivals: Arrival[]) => void) {
+  constructor(journal: Journal, decoders: Decoders, views: Views, meter: StepMeter, stepped: (arrivals: Arrival[]) => void) {
     this.#journal = journal;
     this.#decoders = decoders;
     this.#views = views;
+    this.#meter = meter;
     this.#stepped = stepped;
   }
 
@@ -173,7 +176,10 @@ export class Ingest {
 
   async #step(taken: Waiting[]): Promise<void> {
     const journal = this.#journal;
+    const start = performance.now();
+    let stored: Share[] = [];
     const outcomes = await this.withShares(taken, async (shares) => {
+      stored = shares;
       const [share] = shares;
       if (share && this.#isBulk(taken[0] as Waiting))
         return journal.commit((draft) => storeInFiles(journal, share, draft));
@@ -181,8 +187,10 @@ export class Ingest {
       return storeInLog(journal, shares, false);
     }).catch((error: unknown) => {
       const failure = new FreshetError('failed', `the rows were not stored: ${messageOf(error)}`, { cause: error });
+      stored = [];
       return new Map(taken.map((waiting) => [waiting, failure]));
     });
+    this.#meter.note(outcomes, stored, performance.now() - start);
     for (const [waiting, outcome] of outcomes) {
       if (!(outcome instanceof FreshetError)) waiting.resolve(outcome);
       else await this.#fail(waiting, outcome);

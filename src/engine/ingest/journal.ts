@@ -152,9 +152,9 @@ export class Journal {
   #adopt(plan: InputPlan, timeZone: string): void {
     const known = this.inputs.get(plan.id);
     const kept = known && sameTime(layoutOf(known.plan.spec), layoutOf(plan.spec));
-    const input = kept
-      ? known
-      : new Input(plan, this.store.manifest.inputs[plan.id] as InputEntry, this.store, this.#clock);
+    // One of Freshet's own streams has no entry in a directory that is older than it. The next commit adds one.
+    const entry = this.store.manifest.inputs[plan.id] ?? withLayout(undefined, layoutOf(plan.spec));
+    const input = kept ? known : new Input(plan, entry, this.store, this.#clock);
     input.plan = plan;
     input.watermark.scale = localScale(
       plan.shape.types[plan.shape.time?.field ?? ''] === 'TIMESTAMP' ? timeZone : 'UTC',

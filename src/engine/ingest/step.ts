@@ -6,6 +6,7 @@ import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
 import type { LogRecord } from '../../storage/log.ts';
 import type { HistoryFile, InputEntry, Manifest } from '../../storage/manifest.ts';
 import { writers } from '../../storage/parquet.ts';
+import type { Uncounted } from '../metrics/meters.ts';
 import type { Admitted } from './admit.ts';
 import type { Input } from './input.ts';
 import { finite, type Journal, type LogHeader } from './journal.ts';
@@ -25,6 +26,8 @@ export interface Share {
   /** Those that could be read. */
   arrivals: Arrival[];
   admitted?: Admitted;
+  /** Once stored: how many of its rows were behind the watermark, or where to count them. */
+  late?: number | Uncounted;
 }
 
 function recordOf({ batch, ...header }: Arrival): LogRecord<LogHeader> {
@@ -66,10 +69,11 @@ export async function storeInFiles(journal: Journal, share: Share, draft: Manife
 
 async function add(
   journal: Journal,
-  { input, arrivals, admitted }: Share,
+  share: Share,
   entries: Map<string, InputEntry>,
   write: (input: Input, rows: string) => Promise<Pick<HistoryFile, 'rows' | 'time'>>,
 ): Promise<void> {
+  const { input, arrivals, admitted } = share;
   const { id, name } = input.plan;
   const update = (target: string, change: (entry: InputEntry) => Partial<InputEntry>): void => {
     const entry = entries.get(target) as InputEntry;
@@ -88,7 +92,9 @@ async function add(
       input,
       `SELECT * EXCLUDE (_ordinal)${stamp}, _ordinal + ${first} AS _seq FROM (${admitted.rows})`,
     );
-    const latest = await latestOf(journal, input, admitted.rows, arrived, time);
+    const before = input.watermark.value;
+    const { latest, late } = await timesOf(journal, input, admitted.rows, { arrived, before, range: time });
+    share.late = late ?? { input: id, from: first, to: first + admitted.span, watermark: before };
     const watermark = finite(input.watermark.raised(latest - (input.plan.spec.watermark?.delayMs ?? 0)));
     input.latest = Math.max(input.latest, latest);
     update(id, () => ({ through: first + admitted.span, watermark }));
@@ -107,21 +113,24 @@ async function add(
   update(rejectsId, (entry) => ({ through: first + count, accepted: entry.accepted + count }));
 }
 
-/** The greatest event time that may move the watermark. `range` is that of the rows' times, if it is known. */
-async function latestOf(
+/**
+ * The greatest event time that may move the watermark, and how many rows lie `before` it. `range` is that of the rows'
+ * times, if it is known. It spares the query, and may then leave the count open.
+ */
+async function timesOf(
   { connection }: Journal,
   input: Input,
   rows: string,
-  arrived: number,
-  range: HistoryFile['time'],
-): Promise<number> {
+  { arrived, before, range }: { arrived: number; before: number; range: HistoryFile['time'] },
+): Promise<{ latest: number; late: number | undefined }> {
   const { watermark } = input.plan.spec;
-  if (!watermark) return -Infinity;
+  if (!watermark) return { latest: -Infinity, late: 0 };
   const limit = input.watermark.scale(arrived) + maxAheadMs;
-  if (range && range[1] <= limit) return range[1] - 1;
+  if (range && range[1] <= limit) return { latest: range[1] - 1, late: range[0] >= before ? 0 : undefined };
   const time = `epoch_us(${identifier(watermark.column)})`;
-  const { latest } = await connection.row<{ latest: number | null }>(
-    `SELECT floor(max(${time}) / 1000) AS latest FROM (${rows}) WHERE ${time} <= ${limit * 1000}`,
+  const { latest, late } = await connection.row<{ latest: number | null; late: number | null }>(
+    `SELECT floor(max(${time}) / 1000) AS latest, count_if(${Number.isFinite(before) && `${time} < ${before * 1000}`})::DOUBLE AS late
+     FROM (${rows}) WHERE ${time} <= ${limit * 1000}`,
   );
-  return latest ?? -Infinity;
+  return { latest: latest ?? -Infinity, late: late ?? 0 };
 }

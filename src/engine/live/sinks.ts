@@ -11,6 +11,7 @@ import type { SinkDefinition } from '../../project/model.ts';
 import { folderName } from '../../storage/store.ts';
 import type { Core } from '../core.ts';
 import { batchOf } from '../ingest/objects.ts';
+import { SinkMeter } from '../metrics/sink-meter.ts';
 import { fingerprintOf, RelationFeed } from './feed.ts';
 import { restAfter } from './pulse.ts';
 
@@ -21,6 +22,7 @@ interface Open {
   feed: RelationFeed;
   /** Its calls take turns. */
   sink: Sink;
+  meter: SinkMeter;
   stop: AbortController;
   running?: Promise<void>;
   error?: string;
@@ -47,6 +49,11 @@ export class Sinks {
     return Math.min(...reading.map(({ name }) => this.#open.get(name)?.sink.deliveredThrough ?? -Infinity));
   }
 
+  /** Since when a sink has had changes that it has not delivered. */
+  waitingSince(name: string): number | undefined {
+    return this.#open.get(name)?.meter.waitingSince;
+  }
+
   /** Opens all, or those that have run before. With `follow`, each then delivers changes as they happen. */
   async open(follow: boolean, which: 'all' | 'known' = 'all'): Promise<void> {
     for (const definition of this.#core.blueprint.sinks) {
@@ -65,6 +72,7 @@ export class Sinks {
       this.#open.delete(name);
       open.stop.abort();
       await open.running;
+      open.meter.close();
       await open.sink.close();
       await open.feed.close();
     }
@@ -106,10 +114,12 @@ export class Sinks {
       await database.connect(),
       wantsChangedIds(target),
     );
+    const meter = new SinkMeter(this.#core, name, feed);
     const opened = await openSink({
       ...{ name, spec: target, feed, stateDirectory, clock, log },
       projectDirectory: blueprint.project.directory,
       redact: blueprint.project.redact,
+      delivered: (rows) => meter.add({ rows }),
       async refused(rows) {
         const arrived = clock.now();
         const batch = batchOf(
@@ -117,8 +127,10 @@ export class Sinks {
           name,
         );
         await ingest.submit({ input: sinkRejectsId, arrived, batch });
+        meter.add({ rejected: rows.length });
       },
     }).catch(async (error: unknown) => {
+      meter.close();
       await feed.close();
       throw error;
     });
@@ -126,7 +138,8 @@ export class Sinks {
       definition,
       version: this.#versionOf(definition),
       feed,
-      sink: takingTurns(opened),
+      meter,
+      sink: takingTurns(opened, meter),
       stop: new AbortController(),
     };
   }
@@ -174,10 +187,10 @@ export class Sinks {
   }
 }
 
-function takingTurns(sink: Sink): Sink {
+function takingTurns(sink: Sink, meter: SinkMeter): Sink {
   const lane = new Lane();
   return {
-    sync: (signal) => lane.run(() => sink.sync(signal)),
+    sync: (signal) => lane.run(() => meter.during(() => sink.sync(signal))),
     forget: () => lane.run(() => sink.forget()),
     close: () => lane.run(() => sink.close()),
     get paceMs() {

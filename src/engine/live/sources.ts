@@ -40,12 +40,14 @@ export class Sources {
   }
 
   #startOne(definition: InputDefinition, once: boolean): Promise<void> {
-    const { blueprint, journal, ingest, clock, log } = this.#core;
+    const { blueprint, journal, ingest, meters, clock, log } = this.#core;
     const { name, kind, schema, source } = definition;
     const id = inputIdOf(definition);
     const stop = new AbortController();
     const status: SourceStatus = { caughtUp: false, bytesRead: 0, bytesTotal: 0, lost: 0, error: undefined };
     const report = (change: Partial<SourceStatus>): void => {
+      const { lost = status.lost, error } = change;
+      if (error || lost > status.lost) meters.add(id, { lost: lost - status.lost, errors: error ? 1 : 0, error });
       const input = journal.input(id);
       input.source = Object.assign(status, change);
       input.watermark.caughtUp = status.caughtUp;

@@ -159,6 +159,9 @@ export class Graph implements ViewHost {
       if (view.failure.doubtful) return;
       if (this.#reported.get(view.id) !== message) this.#log.error(`The view "${view.plan.name}" failed: ${message}`);
       this.#reported.set(view.id, message);
+    } finally {
+      this.workOf(view.plan.id).ms += performance.now() - start - view.readersMs;
+      view.readersMs = 0;
     }
     const cost = performance.now() - start;
     view.cost += cost;
@@ -185,7 +188,7 @@ export class Graph implements ViewHost {
   }
 
   workOf(id: string): ViewWork {
-    const work = this.#work.get(id) ?? { starts: 0, scoped: 0, whole: 0, recomputed: 0 };
+    const work = this.#work.get(id) ?? { starts: 0, scoped: 0, whole: 0, recomputed: 0, refreshes: 0, ms: 0 };
     this.#work.set(id, work);
     return work;
   }
@@ -209,7 +212,9 @@ export class Graph implements ViewHost {
       view.memory.expiredThrough = Math.max(view.memory.expiredThrough ?? -Infinity, windows.to);
     for (const watcher of this.#watchers.get(view.plan.id) ?? []) await watcher.changed(change, windows);
     if (!change) return;
+    const start = performance.now();
     for (const reader of this.#readersOf(view)) await this.attempt(reader, () => reader.absorb(view.plan.id, change));
+    view.readersMs += performance.now() - start;
   }
 
   /** Only in the lanes of `ids`, since others may be at work. */

@@ -57,10 +57,14 @@ export class View {
   failure: Failure | undefined;
   /** Real milliseconds of work since it was created. */
   cost = 0;
+  /** How much of the work under way was that of the views that read it. */
+  readersMs = 0;
+  readonly #work: ViewWork;
 
   constructor(id: string, plan: ViewPlan, host: ViewHost, saved: ViewMemory | undefined, whole = false) {
     this.id = id;
     this.plan = plan;
+    this.#work = host.workOf(plan.id);
     this.created = !!saved;
     this.memory = saved ?? { cursors: {}, drops: {}, loaded: [], tables: {}, nodes: {}, whole };
     const stages = this.memory.whole ? [asWhole(plan)] : plan.stages;
@@ -89,6 +93,7 @@ export class View {
   async refresh(): Promise<void> {
     for (const node of this.nodes) await node.refresh();
     this.dirty = false;
+    this.#work.refreshes += 1;
   }
 
   #hostOf(host: ViewHost, stage: Stage, index: number, last: boolean): NodeHost {
@@ -99,7 +104,7 @@ export class View {
       get connection() {
         return connection();
       },
-      work: host.workOf(this.plan.id),
+      work: this.#work,
       table(role, hashed, order) {
         const facts = tables[nameOf(role)] ?? newTableFacts();
         tables[nameOf(role)] = facts;
