@@ -210,7 +210,13 @@ export class RowSink implements Sink {
         return this.#save(progress);
       };
       const outbox = new Outbox(this.#connection, this.#file.directory, state);
-      await deliver(outbox, { target: this.#target, signal, confirm, delivered: this.#host.delivered, refuse: (...row) => this.#refuse(...row) });
+      await deliver(outbox, {
+        target: this.#target,
+        signal,
+        confirm,
+        delivered: this.#host.delivered,
+        refuse: (...row) => this.#refuse(...row),
+      });
     }
   }
 

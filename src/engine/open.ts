@@ -61,7 +61,9 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const decoders = new Decoders(database, store);
     const pulse = new Pulse();
     const meters = new Meters();
-    const ingest = new Ingest(journal, decoders, views, new StepMeter(meters, clock), (arrivals) => pulse.beat(arrivals));
+    const ingest = new Ingest(journal, decoders, views, new StepMeter(meters, clock), (arrivals) =>
+      pulse.beat(arrivals),
+    );
     closers.push(
       () => store.removed(),
       () => journal.close(),

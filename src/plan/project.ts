@@ -7,7 +7,14 @@ import { reservedColumn } from '../project/names.ts';
 import { objectsIn, type QueryNode, type SelectNode } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
 import { mistake, positionOf, type Syntax } from '../sql/syntax.ts';
-import { type Catalog, emptyVisibleRows, type InputPlan, type InputSpec, type RelationPlan, type ViewPlan } from './catalog.ts';
+import {
+  type Catalog,
+  emptyVisibleRows,
+  type InputPlan,
+  type InputSpec,
+  type RelationPlan,
+  type ViewPlan,
+} from './catalog.ts';
 import { ownStreams, planCurrent, planInput } from './inputs.ts';
 import { compileQuery, requireWatermark } from './query.ts';
 import { resolveReferences, withRelations } from './references.ts';

@@ -167,7 +167,9 @@ test('keeps a day of samples, and a windowed view outlives them', async () => {
 
 test('refuses an all-time total, with a hint that names the window', async () => {
   const { diagnostics } = await check(folder('CREATE VIEW total AS SELECT sum(rows) AS n FROM freshet.metrics;'));
-  expect(diagnostics).toMatchObject([{ hint: expect.stringContaining('TUMBLE(freshet.metrics, ts, INTERVAL 1 HOUR)') }]);
+  expect(diagnostics).toMatchObject([
+    { hint: expect.stringContaining('TUMBLE(freshet.metrics, ts, INTERVAL 1 HOUR)') },
+  ]);
 });
 
 test('only a project that serves takes samples, and no one else writes them', async () => {

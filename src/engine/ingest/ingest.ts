@@ -37,7 +37,13 @@ export class Ingest {
   #waitingBytes = 0;
   #working: 'step' | 'task' | undefined;
 
-  constructor(journal: Journal, decoders: Decoders, views: Views, meter: StepMeter, stepped: (arrivals: Arrival[]) => void) {
+  constructor(
+    journal: Journal,
+    decoders: Decoders,
+    views: Views,
+    meter: StepMeter,
+    stepped: (arrivals: Arrival[]) => void,
+  ) {
     this.#journal = journal;
     this.#decoders = decoders;
     this.#views = views;

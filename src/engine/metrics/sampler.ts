@@ -54,7 +54,8 @@ export class Sampler {
   async #sample(survey: Survey): Promise<void> {
     const { ingest, clock } = this.#core;
     const rows = this.#due(await survey.take()).flatMap((due) => rowsOf(due, this.#core.blueprint.project.redact));
-    if (rows.length > 0) await ingest.submit({ input: metricsId, arrived: clock.now(), batch: batchOf(rows, 'sample') });
+    if (rows.length > 0)
+      await ingest.submit({ input: metricsId, arrived: clock.now(), batch: batchOf(rows, 'sample') });
   }
 
   /** The quiet samples on both sides of an eventful one are written too, so that a chart rises from zero and returns. */

@@ -1,5 +1,5 @@
 // Drops a stream's old rows. The windows over them are frozen in the same commit, so each is whole or untouched.
-import { rejectsId } from '../../plan/inputs.ts';
+import { metricsId, rejectsId } from '../../plan/inputs.ts';
 import { windowsHolding } from '../../plan/windows.ts';
 import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
 import type { FrozenEntry, HistoryFile, InputEntry } from '../../storage/manifest.ts';
@@ -23,7 +23,7 @@ export async function expireStream(core: Core, input: Input, deliveredThrough: (
   const cutoff = clock.now() - (spec.retentionMs as number);
   const timeCutoff = input.watermark.scale(cutoff);
   const mayHold = ({ arrived, time }: HistoryFile): boolean => arrived[0] <= cutoff && (!time || time[0] <= timeCutoff);
-  await expireRejects(core, spec.name, cutoff);
+  if (id !== metricsId) await expireRejects(core, spec.name, cutoff);
   if (!input.entry.files.some(mayHold) && !(input.hot && input.hot.since <= cutoff + 1000)) return;
 
   const readers = [...views.graph.views.values()]

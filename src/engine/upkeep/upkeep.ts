@@ -1,15 +1,22 @@
 import { messageOf } from '../../error.ts';
 import { Lane } from '../../lane.ts';
 import type { Core } from '../core.ts';
+import { Allowance } from './allowance.ts';
 import { compact } from './compaction.ts';
+import { IdleRefresh } from './idle-refresh.ts';
 import { expireStream } from './stream-retention.ts';
 import { expireView } from './view-retention.ts';
 
 const tickMs = 250;
 /** A checkpoint is due once a restart would have to redo this much work. */
 const checkpointAfterMs = 5000;
-/** Work that no one waits for takes about a tenth of the time at most. */
-const restFactor = 10;
+
+/** A relation with a retention. */
+interface Retained {
+  id: string;
+  everyMs: number;
+  expire(): Promise<void>;
+}
 
 /** The work that no request asks for: flushes, checkpoints, compaction, retention and idle refreshes. */
 export class Upkeep {
@@ -20,7 +27,10 @@ export class Upkeep {
   readonly #core: Core;
   readonly #deliveredThrough: (id: string) => number;
   readonly #stop = new AbortController();
-  /** By job: when it may run again. */
+  readonly #idleRefresh: IdleRefresh;
+  readonly #checkpoints = new Allowance(0.1, Infinity);
+  readonly #expiries = new Allowance(0.02, 10_000);
+  /** By relation: when its retention is applied next. */
   readonly #due = new Map<string, number>();
   readonly #loops: Promise<void>[];
   #keepingUp: Promise<void> | undefined;
@@ -29,6 +39,7 @@ export class Upkeep {
   constructor(core: Core, deliveredThrough: (id: string) => number) {
     this.#core = core;
     this.#deliveredThrough = deliveredThrough;
+    this.#idleRefresh = new IdleRefresh(core);
     core.pulse.listen(() => {
       this.#keepingUp ??= this.#keepUp();
     });
@@ -38,7 +49,7 @@ export class Upkeep {
   /** Does all that is due, however lately it was done. */
   settle(): Promise<void> {
     return this.lane.run(async () => {
-      await this.#expire(() => true);
+      for (const { expire } of this.#retained()) await expire();
       await compact(this.#core);
     });
   }
@@ -77,32 +88,32 @@ export class Upkeep {
   async #tick(): Promise<void> {
     const { journal, ingest, views, clock } = this.#core;
     if (journal.flushDue) await ingest.between(() => journal.commit());
-    if (views.graph.unsavedMs > checkpointAfterMs) await this.#paced('checkpoint', () => this.save(false));
+    if (views.graph.unsavedMs > checkpointAfterMs && this.#checkpoints.open)
+      await this.#checkpoints.spend(() => this.save(false));
     if (this.mode !== 'serving') return;
-    // Views that no one reads are kept fresh too, so that a first read is quick and a fault shows.
-    if (!ingest.backlog) await this.#paced('refresh', () => views.refreshAll());
-    await this.#expire((job, retentionMs) => {
-      if (clock.now() < (this.#due.get(job) ?? 0)) return false;
-      this.#due.set(job, clock.now() + Math.min(Math.max(retentionMs / 20, 1000), 600_000));
-      return true;
-    });
+    await this.#idleRefresh.tick();
+    const dueAt = ({ id }: Retained): number => this.#due.get(id) ?? 0;
+    for (const retained of this.#retained().sort((a, b) => dueAt(a) - dueAt(b))) {
+      if (clock.now() < dueAt(retained) || !this.#expiries.open) break;
+      this.#due.set(retained.id, clock.now() + retained.everyMs);
+      await this.#expiries.spend(retained.expire);
+    }
     await compact(this.#core);
   }
 
-  async #paced(job: string, work: () => Promise<void>): Promise<void> {
-    const start = performance.now();
-    if (start < (this.#due.get(job) ?? 0)) return;
-    await work();
-    this.#due.set(job, performance.now() + Math.max(1000, restFactor * (performance.now() - start)));
-  }
-
-  async #expire(due: (job: string, retentionMs: number) => boolean): Promise<void> {
-    for (const plan of this.#core.blueprint.catalog.values()) {
+  #retained(): Retained[] {
+    const core = this.#core;
+    return [...core.blueprint.catalog.values()].flatMap((plan) => {
       const retentionMs = plan.kind === 'view' ? plan.retentionMs : plan.spec.retentionMs;
-      if (retentionMs === undefined || !due(`retention of ${plan.id}`, retentionMs)) continue;
-      if (plan.kind === 'view') await expireView(this.#core, plan, this.#deliveredThrough(plan.id));
-      else await expireStream(this.#core, this.#core.journal.input(plan.id), this.#deliveredThrough);
-    }
+      if (retentionMs === undefined) return [];
+      // Reads hide a view's expired rows, so only their room waits for this.
+      const everyMs = Math.min(Math.max(retentionMs / 20, plan.kind === 'view' ? 30_000 : 1000), 600_000);
+      const expire = (): Promise<void> =>
+        plan.kind === 'view'
+          ? expireView(core, plan, this.#deliveredThrough(plan.id))
+          : expireStream(core, core.journal.input(plan.id), this.#deliveredThrough);
+      return [{ id: plan.id, everyMs, expire }];
+    });
   }
 
   #report(error: unknown): void {
