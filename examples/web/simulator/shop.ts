@@ -37,8 +37,8 @@ export const sources = [
 export const funnel = [
   { page: '', bytes: 48_000, seconds: 22, goOn: 0.72 },
   { page: 'coverage', bytes: 61_000, seconds: 40, goOn: 0.68 },
-  { page: 'quote', bytes: 35_000, seconds: 55, goOn: 0.7 },
-  { page: 'apply', bytes: 29_000, seconds: 80, goOn: 0.65 },
+  { page: 'quote', bytes: 35_000, seconds: 55, goOn: 0.55 },
+  { page: 'apply', bytes: 29_000, seconds: 80, goOn: 0.45 },
   { page: 'purchase', bytes: 320, seconds: 1, goOn: 1, method: 'POST', status: 302 },
   { page: 'welcome', bytes: 18_000, seconds: 0, goOn: 0 },
 ];
