@@ -11,7 +11,7 @@ CREATE STREAM sightings (
   lon       DOUBLE CHECK (lon BETWEEN -180 AND 180),
   timestamp TIMESTAMPTZ NOT NULL,
   WATERMARK FOR timestamp AS timestamp - INTERVAL 2 SECOND
-) WITH (connector = 'file', path = '${SIGHTINGS:-in/*}');
+) WITH (connector = 'file', path = '${SIGHTINGS:-off}');
 
 -- The ten species seen most in the last minute, every 5 seconds.
 CREATE VIEW trending WITH (retention = '10 minutes') AS

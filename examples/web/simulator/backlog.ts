@@ -9,8 +9,8 @@ export interface Backlog {
   seed?: number;
 }
 
-/** Fewer than a user makes, so that the log is never short. */
-const hitsPerUser = 2;
+const pieceMs = 600_000;
+const hitsPerVisit = 2.5;
 
 /** Writes an access log of exactly `hits` lines, in time order. */
 export function writeBacklog(file: string, backlog: Backlog): Promise<void> {
@@ -18,12 +18,14 @@ export function writeBacklog(file: string, backlog: Backlog): Promise<void> {
 }
 
 function* pieces({ hits, days = 28, until = Date.now(), seed = 1 }: Backlog): Generator<string> {
-  let left = hits;
-  let at = until - days * 86_400_000;
-  const traffic = new Traffic(seed, at, () => (1000 * Math.max(left, 10)) / Math.max(until - at, 1000) / hitsPerUser);
-  for (; left > 0; at += 600_000) {
-    const lines = traffic.until(at + 600_000).slice(0, left);
-    left -= lines.length;
+  const from = until - days * 86_400_000;
+  let [at, written] = [from, 0];
+  // Each piece gets as many new users as the log is behind an even pace.
+  const behind = (): number => (hits * (at + 3 * pieceMs - from)) / (until - from) - written;
+  const traffic = new Traffic(seed, from, () => Math.max(0, behind()) / hitsPerVisit / (pieceMs / 1000));
+  for (; written < hits; at += pieceMs) {
+    const lines = traffic.until(at + pieceMs).slice(0, hits - written);
+    written += lines.length;
     yield lines.join('');
   }
 }
