@@ -14,7 +14,18 @@ const builds = [
     inputs: ['src', 'scripts/bundle.mjs', 'package-lock.json'],
     stamp: 'dist/command/.built',
   },
-  { command: 'npx vite build web --logLevel warn', inputs: ['web', 'package-lock.json'], stamp: 'dist/web/.built' },
+  {
+    command: 'node scripts/simulators.mjs',
+    inputs: ['examples', 'scripts/simulators.mjs'],
+    only: /\.(ts|mjs)$/,
+    stamp: 'dist/simulators/.built',
+  },
+  // The page imports pure modules from src.
+  {
+    command: 'npx vite build web --logLevel warn',
+    inputs: ['web', 'src', 'package-lock.json'],
+    stamp: 'dist/web/.built',
+  },
 ];
 
 function run(command) {
@@ -41,16 +52,20 @@ function filesUnder(path) {
   return statSync(path).isDirectory() ? readdirSync(path).flatMap((name) => filesUnder(join(path, name))) : [path];
 }
 
-function fingerprint(inputs) {
+function fingerprint(inputs, only = /./) {
   const hash = createHash('sha256');
-  for (const file of inputs.flatMap(filesUnder).sort()) hash.update(`${file}\0`).update(readFileSync(file));
+  for (const file of inputs
+    .flatMap(filesUnder)
+    .filter((path) => only.test(path))
+    .sort())
+    hash.update(`${file}\0`).update(readFileSync(file));
   return hash.digest('hex');
 }
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 if (!isInstalled()) run('npm ci --include=dev --no-audit --no-fund');
-for (const { command, inputs, stamp } of process.argv.includes('--install') ? [] : builds) {
-  const current = fingerprint(inputs);
+for (const { command, inputs, only, stamp } of process.argv.includes('--install') ? [] : builds) {
+  const current = fingerprint(inputs, only);
   if (read(stamp) === current) continue;
   run(command);
   writeFileSync(stamp, current);

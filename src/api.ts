@@ -1,6 +1,7 @@
 // The types of the library entry. The server and the commands see the engine only through them.
 import type { Clock } from './clock.ts';
 import type { SourceStatus } from './connectors/source.ts';
+import type { Dashboards } from './dashboards/read.ts';
 import type { Batch, Receipt } from './formats/batch.ts';
 import type { RowSchema } from './formats/schema.ts';
 import type { Logger } from './log.ts';
@@ -185,6 +186,8 @@ export interface Erasure {
 /** An open project. Every method throws a `FreshetError`. */
 export interface Freshet {
   describe(): ProjectInfo;
+  /** The dashboard files with their defaults filled in, or the automatic dashboard. */
+  dashboards(): Dashboards;
   /** How a stream or table reads its input. */
   schemaOf(name: string): RowSchema;
   /** Resolves once the rows are on disk and every later read shows them. */

@@ -4,7 +4,7 @@ import type { Clock } from '../clock.ts';
 const ECHO_MS = 1000;
 
 /** Aborts on SIGINT or SIGTERM. A later signal ends the process at once, which loses nothing that was acknowledged. */
-export function interruption(clock: Clock): AbortSignal {
+export function interruption(clock: Clock, others: NodeJS.Signals[] = []): AbortSignal {
   const controller = new AbortController();
   let first: number | undefined;
   const onSignal = (): void => {
@@ -13,7 +13,7 @@ export function interruption(clock: Clock): AbortSignal {
     // `process.exit` would wait for running queries.
     if (clock.now() - first > ECHO_MS) process.kill(process.pid, 'SIGKILL');
   };
-  process.on('SIGINT', onSignal).on('SIGTERM', onSignal);
+  for (const signal of ['SIGINT', 'SIGTERM', ...others]) process.on(signal, onSignal);
   return controller.signal;
 }
 

@@ -39,12 +39,20 @@ function program(): Command {
   onFolder('run', 'run the pipeline and serve it')
     .option('--port <port>', 'the port to listen on; 0 picks a free one', parsePort, 3000)
     .option('--host <host>', 'the loopback address to listen on', '127.0.0.1')
-    .addOption(new Option('--once', 'read the sources to their end, then exit').conflicts(['port', 'host']))
+    .option('--base-path <path>', 'the path to serve it under, such as /shop/', parseBasePath)
+    .addOption(new Option('--once', 'read the sources to their end, then exit').conflicts(['port', 'host', 'basePath']))
     .action(async (directory, options) =>
       options.once
         ? (await import('./run-once.ts')).runOnce(directory, options)
         : (await import('./run.ts')).run(directory, options),
     );
+  freshet
+    .command('demo')
+    .description('run the example systems at one URL')
+    .argument('[name...]', 'the examples to run (default: all)')
+    .option('--port <port>', 'the port to listen on (default: 3000, or a free one if that is taken)', parsePort)
+    .option('--data <path>', 'a folder that keeps the data (default: a temporary one)')
+    .action(async (names, options) => (await import('./demo.ts')).demo(names, options));
   inProject('query', 'run one read-only SELECT')
     .argument('<sql>', 'a SELECT, or "FROM NAME" to run a query of the project')
     .option('--param <name=value>', "one of that query's parameters; may be repeated", addParameter)
@@ -83,6 +91,13 @@ function program(): Command {
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function parseBasePath(text: string): string {
+  const path = `/${text}/`.replace(/^\/\/|\/\/$/g, '/');
+  // A browser would rewrite anything else before it is sent.
+  if (text === '/' || /^(\/(?!\.\.?\/)[\w.~-]+)*\/$/.test(path)) return text === '/' ? text : path;
+  throw new InvalidArgumentError('Write a path such as /shop/, of letters, digits and - _ . ~ between slashes.');
 }
 
 function addParameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {

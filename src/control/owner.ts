@@ -16,6 +16,8 @@ export interface Target {
   /** The project folder. */
   directory: string;
   data: string | undefined;
+  /** The process's environment by default. */
+  env?: Record<string, string | undefined>;
   clock: Clock;
   log: Logger;
 }
@@ -79,11 +81,11 @@ function dataDirectoryOf({ directory, data }: Target): string {
 }
 
 async function own(target: Target, tenure: Tenure): Promise<Ownership> {
-  const { directory, clock, log } = target;
+  const { directory, env, clock, log } = target;
   const data = dataDirectoryOf(target);
   // A command that finds an owner never pays for loading the engine.
   const { open } = await import('../index.ts');
-  const freshet = await open(directory, { data, clock, log });
+  const freshet = await open(directory, { data, env, clock, log });
   const stopListening = await listen(freshet, data, tenure).catch((error) => {
     log.warn(`other commands cannot reach this process, since "${data}" holds no socket: ${messageOf(error)}`);
   });

@@ -1,4 +1,6 @@
+import { type Dashboards, readDashboards } from '../dashboards/read.ts';
 import { checkSink } from '../delivery/sink.ts';
+import { digestOf } from '../digest.ts';
 import { messageOf } from '../error.ts';
 import type { Catalog } from '../plan/catalog.ts';
 import { inputSpecsOf, type ProjectPlan, planInputs, planProject } from '../plan/project.ts';
@@ -13,11 +15,14 @@ import { builtinMacros } from '../sql/functions.ts';
 import { Syntax } from '../sql/syntax.ts';
 import type { Definitions } from '../storage/manifest.ts';
 import { feedShapeOf } from './live/feed-shape.ts';
+import { relationsOf } from './outline.ts';
 
 /** A project, read and planned. It has a DuckDB of its own, so that planning an edit disturbs nothing that runs. */
-export interface Blueprint extends ProjectPlan, PlanContext {
+export interface Blueprint extends ProjectPlan, PlanContext, Dashboards {
   project: Project;
   definitions: Definitions;
+  /** Changes with any edit but that of a dashboard. */
+  sqlDigest: string;
   diagnostics: Diagnostic[];
   close(): void;
 }
@@ -50,11 +55,21 @@ export async function drawBlueprint(directory: string, env: Record<string, strin
     diagnostics.push(...planned.diagnostics);
     for (const sink of planned.plan.sinks)
       diagnostics.push(...(await checkSinkOf(sink, planned.plan, connection, project)));
-    return { ...planned.plan, syntax, timeZone, project, definitions, diagnostics, close };
+    const relations = await relationsOf(project, planned.plan, syntax);
+    const declared = [...project.broken, ...[...project.views, ...project.queries].map(({ name }) => name)];
+    const { diagnostics: found, ...dashboards } = await readDashboards(project.directory, relations, declared);
+    diagnostics.push(...found);
+    const sqlDigest = digestOf([definitions, sourcesOf(project)]);
+    return { ...planned.plan, ...dashboards, syntax, timeZone, project, definitions, sqlDigest, diagnostics, close };
   } catch (error) {
     close();
     throw error;
   }
+}
+
+/** The text of each file that defines something. */
+function sourcesOf({ inputs, views, queries, sinks }: Project): string[] {
+  return [...new Set([...inputs, ...views, ...queries, ...sinks].flatMap(({ span }) => [span.file, span.source]))];
 }
 
 /** The inputs as an earlier run defined them. */

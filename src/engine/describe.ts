@@ -6,7 +6,8 @@ import { slideAndSize } from '../plan/windows.ts';
 import { textOf } from '../project/diagnostic.ts';
 import type { Blueprint } from './blueprint.ts';
 import { type Core, momentOf } from './core.ts';
-import { feedShapeOf, hiddenKey } from './live/feed-shape.ts';
+import { hiddenKey } from './live/feed-shape.ts';
+import { outlineOf } from './outline.ts';
 import { pastPresentOf } from './present.ts';
 
 /** In the order in which they are declared, and then Freshet's own streams. */
@@ -18,23 +19,15 @@ export function describeRelations(core: Core): RelationInfo[] {
   const iso = (ms = NaN): string | undefined => (Number.isFinite(ms) ? new Date(ms).toISOString() : undefined);
   const namesOf = (ids: string[]): string[] => ids.map((id) => (blueprint.catalog.get(id) as RelationPlan).name);
 
-  function common(name: string): Omit<RelationInfo, 'kind'> {
+  function common(name: string, kind: RelationInfo['kind']): RelationInfo {
     const plan = blueprint.catalog.get(name.toLowerCase()) as RelationPlan;
-    const { columns, key } = feedShapeOf(blueprint, plan.id);
-    const { window, time, appendOnly } = plan.shape;
-    const [start, end, eventTime] = [window?.fields.start, window?.fields.end, time?.field].map(
+    const { window } = plan.shape;
+    const [start, end] = [window?.fields.start, window?.fields.end].map(
       (field) => plan.shape.columns.find((column) => column.field === field)?.name,
     );
     const lengths = window && slideAndSize(window.spec);
     return {
-      ...{ name, columns, key, appendOnly },
-      time: start ?? end ?? eventTime,
-      shape:
-        window?.spec.kind === 'session'
-          ? 'sessions'
-          : window && plan.kind === 'view' && plan.ranked
-            ? 'top'
-            : undefined,
+      ...outlineOf(blueprint, name, kind),
       window: lengths && { ...lengths, start, end },
       retentionMs: plan.kind === 'view' ? plan.retentionMs : undefined,
       watermark: iso(watermarkOf(plan)),
@@ -50,27 +43,22 @@ export function describeRelations(core: Core): RelationInfo[] {
       const { entry, source } = journal.input(inputIdOf(definition));
       const { name, kind, schema, span } = definition;
       const counts = { accepted: entry.accepted, rejected: entry.rejected };
-      return { span, info: { ...common(name), kind, format: schema.options.format, counts, source } };
+      return { span, info: { ...common(name, kind), format: schema.options.format, counts, source } };
     }),
     ...viewDefinitions.map(({ name, span, select }) => ({
       span,
-      info: { ...common(name), kind: 'view' as const, sql: textOf(select) },
+      info: { ...common(name, 'view'), sql: textOf(select) },
     })),
-    ...queries.map(({ name, span, parameters, select }) => {
+    ...queries.map(({ name, span, select }) => {
       const { sources } = blueprint.queries.get(name.toLowerCase()) as QueryPlan;
-      const { columns, key } = feedShapeOf(blueprint, name.toLowerCase());
-      const declared = parameters.map((p) => ({ name: p.name, type: p.type, required: p.default === undefined }));
       const origin = { reads: namesOf(sources), sql: textOf(select), present: iso(pastPresentOf(core, sources)) };
-      return {
-        span,
-        info: { name, kind: 'query' as const, columns, key, appendOnly: false, parameters: declared, ...origin },
-      };
+      return { span, info: { ...outlineOf(blueprint, name, 'query'), ...origin } };
     }),
   ];
   return described
     .sort((a, b) => a.span.file.localeCompare(b.span.file) || a.span.start - b.span.start)
     .map(({ info }): RelationInfo => info)
-    .concat(ownStreams.map(({ name, kind }) => ({ ...common(name), kind })));
+    .concat(ownStreams.map(({ name, kind }) => common(name, kind)));
 }
 
 export function explainViews({ project, catalog }: Blueprint): ViewExplanation[] {

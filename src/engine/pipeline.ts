@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Erasure, Freshet, Listener, Progress, ProjectInfo, ReadOptions, Result, Verdict } from '../api.ts';
+import type { Dashboards } from '../dashboards/read.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
@@ -40,6 +41,8 @@ export class Pipeline implements Freshet {
   readonly #sampler: Sampler;
   readonly #calls = new Leases();
   #revision = 1;
+  /** The edit that was read last, if it was not applied. */
+  #refused: Blueprint | undefined;
   #mistakes: string | undefined;
   /** Set while it is started. */
   #unwatch: (() => void) | undefined;
@@ -66,6 +69,11 @@ export class Pipeline implements Freshet {
       sinks: this.#sinks.describe(),
       mistakes,
     };
+  }
+
+  dashboards(): Dashboards {
+    const { dashboards, outlines } = this.#core.blueprint;
+    return { dashboards, outlines };
   }
 
   schemaOf(name: string): RowSchema {
@@ -97,8 +105,8 @@ export class Pipeline implements Freshet {
     const failed = (error: unknown): void => log.error(`An edit was not applied: ${messageOf(error)}`);
     return this.#upkept(async () => {
       this.#unwatch ??= watchProject(
-        () => this.#core.blueprint.project,
-        () => this.reload().catch(failed),
+        () => this.#refused ?? this.#core.blueprint,
+        () => this.reload(),
         failed,
       );
       this.#upkeep.mode = 'serving';
@@ -217,7 +225,14 @@ export class Pipeline implements Freshet {
     const { ingest, journal, pulse, blueprint: old } = core;
     const diagnostics = [...next.diagnostics];
     try {
-      if (diagnostics.some(isError)) return diagnostics;
+      this.#refused = diagnostics.some(isError) ? next : undefined;
+      if (this.#refused) return diagnostics;
+      if (next.sqlDigest === old.sqlDigest) {
+        // Only dashboards can have changed, and nothing that runs depends on them.
+        Object.assign(old, { dashboards: next.dashboards, outlines: next.outlines });
+        this.#revision += 1;
+        return diagnostics;
+      }
       await this.#sources.stop(next.project.inputs);
       await ingest.between(async () => {
         if (journal.unflushed) await journal.commit();

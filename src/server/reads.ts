@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { Freshet, RelationInfo } from '../api.ts';
+import type { RelationInfo } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import type { Context } from './context.ts';
 import { sendEvents } from './events.ts';
@@ -10,12 +10,12 @@ const PAGE_ROWS = 10_000;
 type Collection = 'views' | 'queries';
 
 export function readRoutes(app: FastifyInstance, context: Context): void {
-  const { freshet } = context;
+  const { freshet, basePath } = context;
   for (const collection of ['views', 'queries'] as const) {
     app.get<{ Params: { name: string } }>(`/api/v1/${collection}/:name`, async (request, reply) => {
       const { name } = request.params;
       const search = new URLSearchParams(/\?.*/s.exec(request.url)?.[0]);
-      const options = readOptionsOf(search, parametersOf(freshet, collection, name));
+      const options = readOptionsOf(search, parametersOf(context, collection, name));
       reply.header('cache-control', 'no-store');
       if (request.method === 'GET' && request.headers.accept?.includes('text/event-stream')) {
         return sendEvents(context, name, options, reply);
@@ -25,7 +25,7 @@ export function readRoutes(app: FastifyInstance, context: Context): void {
       let link = '';
       if (next !== undefined) {
         search.set(CURSOR, next);
-        link = `,"next":${JSON.stringify(`/api/v1/${collection}/${encodeURIComponent(name)}?${search}`)}`;
+        link = `,"next":${JSON.stringify(`${basePath}api/v1/${collection}/${encodeURIComponent(name)}?${search}`)}`;
       }
       reply.type('application/json');
       return `{"columns":${JSON.stringify(columns)},"rows":${json}${link}}`;
@@ -34,14 +34,14 @@ export function readRoutes(app: FastifyInstance, context: Context): void {
 }
 
 /** The lower-case names of a query's parameters. A name that the project does not list is left to the engine. */
-function parametersOf(freshet: Freshet, collection: Collection, name: string): string[] {
+function parametersOf({ freshet, basePath }: Context, collection: Collection, name: string): string[] {
   const isNamed = (relation: RelationInfo): boolean => relation.name.toLowerCase() === name.toLowerCase();
   const relation = freshet.describe().relations.find(isNamed);
   if (!relation) return [];
   const home: Collection = relation.kind === 'query' ? 'queries' : 'views';
   if (home !== collection) {
     throw new FreshetError('not_found', `"${name}" is a ${relation.kind}`, {
-      hint: `Read it at /api/v1/${home}/${encodeURIComponent(relation.name)}.`,
+      hint: `Read it at ${basePath}api/v1/${home}/${encodeURIComponent(relation.name)}.`,
     });
   }
   return (relation.parameters ?? []).map((parameter) => parameter.name.toLowerCase());

@@ -2,7 +2,7 @@ import type { Span } from '../project/diagnostic.ts';
 import type { SourceFile } from '../project/files.ts';
 import type { Mistakes } from '../project/mistakes.ts';
 import { suggest } from '../project/suggest.ts';
-import { type Path, YamlFile } from './document.ts';
+import { type Path, YamlFile } from '../project/yaml.ts';
 import { type Step, stepSchemas, suiteSchema, testSchema, type Verb } from './format.ts';
 
 export interface TestCase {

@@ -92,10 +92,13 @@ export class Stage {
     await this.freshet.subscribe(name, { parameters: subscriber.parameters }, (event) => subscriber.receive(event));
   }
 
-  /** Goes on in a folder whose SQL may be changed. It links to the project's other files, such as suites. */
+  /**
+   * Goes on in a folder whose SQL may be changed. It links to the project's other files, such as suites, but
+   * not to its dashboards, which show other SQL.
+   */
   async #moveTo(copy: string): Promise<void> {
     await mkdir(copy);
-    const others = (await readdir(this.#directory)).filter((entry) => !/^\.|\.sql$/i.test(entry));
+    const others = (await readdir(this.#directory)).filter((entry) => !/^\.|\.sql$|^dashboards$/i.test(entry));
     for (const entry of others) await symlink(resolve(this.#directory, entry), join(copy, entry));
     this.#directory = copy;
   }

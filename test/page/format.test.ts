@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { columnHeading } from '../../web/src/format/names.ts';
+import { columnHeading } from '../../src/dashboards/names.ts';
 import { Formatter } from '../../web/src/format/values.ts';
 import { Zone } from '../../web/src/format/zone.ts';
 

@@ -11,6 +11,7 @@ export async function serveScripted(overrides = {}) {
   const pushed = [];
   const engine = {
     describe: () => ({ relations: [] }),
+    dashboards: () => ({ dashboards: [] }),
     read: async () => ({ columns: [], json: '[]' }),
     async push(_name, batch) {
       pushed.push(batch);

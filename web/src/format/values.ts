@@ -1,6 +1,6 @@
+import { isQuantity } from '../../../src/dashboards/fields.ts';
 import type { Unit } from '../../../src/dashboards/model.ts';
 import type { Column } from '../../../src/sql/database.ts';
-import { isQuantity } from '../layout/columns.ts';
 import type { Row } from '../live/connection.ts';
 import { formatNumber } from './numbers.ts';
 import { Zone } from './zone.ts';

@@ -1,0 +1,4 @@
+import { fileURLToPath } from 'node:url';
+
+/** The build puts the page beside the command. */
+export const pageFolder = fileURLToPath(new URL('../web', import.meta.url));

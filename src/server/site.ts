@@ -1,0 +1,104 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { FastifyInstance } from 'fastify';
+import type { Clock } from '../clock.ts';
+import { FreshetError, messageOf } from '../error.ts';
+import type { Logger } from '../log.ts';
+import { projectApp } from './app.ts';
+import type { Context, Sibling } from './context.ts';
+import { type Lot, lobbyApp } from './lobby.ts';
+import { WebSocketOnlyRequest } from './upgrade.ts';
+
+export interface SiteOptions {
+  /** A loopback name or address. */
+  host: string;
+  /** The first that is free is taken. */
+  ports: number[];
+  /** The folder of the built page. */
+  page: string;
+  clock: Clock;
+  log: Logger;
+}
+
+/** One port, and the projects that are served on it. */
+export interface Site {
+  /** Without a slash at the end. */
+  origin: string;
+  /** Requests under `basePath` wait until the project has opened. `/` leads to the first one that does. */
+  add(basePath: string, opening: Promise<Pick<Context, 'freshet' | 'filled'>>): Promise<void>;
+  /** Answers the writes in progress, then drops every connection. */
+  close(): Promise<void>;
+}
+
+/** Longer than a proxy keeps an idle connection, so that it never writes to one that has just been closed. */
+const keepAliveTimeout = 72_000;
+
+export async function openSite({ host, ports, page, clock, log }: SiteOptions): Promise<Site> {
+  const lots: Lot[] = [];
+  const stop = new AbortController();
+  const lobby = await lobbyApp(lots, log);
+
+  /** Each project has an app of its own, since an app takes no more routes once it serves. */
+  async function appFor(request: IncomingMessage): Promise<FastifyInstance> {
+    const url = request.url ?? '/';
+    const lot = lots.find(({ basePath }) => basePath === '/' || url.startsWith(basePath));
+    await lot?.opened;
+    if (!lot?.app) return lobby;
+    request.url = url.slice(lot.basePath.length - 1);
+    return lot.app;
+  }
+
+  function siblings(): Sibling[] | undefined {
+    const running = lots.filter(({ failure }) => !failure);
+    return lots.length > 1
+      ? running.map(({ basePath }) => ({ name: basePath.slice(1, -1), path: basePath }))
+      : undefined;
+  }
+
+  const server = createServer({ IncomingMessage: WebSocketOnlyRequest, keepAliveTimeout, requestTimeout: 0 });
+  server.on('request', async (request, response) => (await appFor(request)).routing(request, response));
+  server.on('upgrade', async (request, socket, head) => {
+    // Node has taken its own listener off the socket, and the client may leave while its project opens.
+    socket.on('error', () => socket.destroy());
+    const app = await appFor(request);
+    if (stop.signal.aborted) socket.destroy();
+    else app.server.emit('upgrade', request, socket, head);
+  });
+  for (const [index, port] of ports.entries()) {
+    try {
+      await once(server.listen({ host, port }), 'listening');
+      break;
+    } catch (error) {
+      const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+      if (taken && index < ports.length - 1) continue;
+      await lobby.close();
+      throw new FreshetError('failed', `cannot listen on port ${port}: ${taken ? 'it is in use' : messageOf(error)}`, {
+        hint: 'Name another with --port. With --port 0, a free one is picked.',
+      });
+    }
+  }
+
+  return {
+    origin: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    add(basePath, opening) {
+      const served = opening.then(async (project) => {
+        lot.filled = project.filled;
+        lot.app = await projectApp({ ...project, clock, stopping: stop.signal, basePath }, { page, log, siblings });
+      });
+      const opened = served.catch((error: unknown) => {
+        lot.failure = messageOf(error);
+      });
+      const lot: Lot = { basePath, opened };
+      lots.push(lot);
+      return served;
+    },
+    async close() {
+      stop.abort();
+      await Promise.all([lobby.close(), ...lots.map((lot) => lot.opened.then(() => lot.app?.close()))]);
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
