@@ -1,10 +1,19 @@
-/** Runs tasks one at a time, in the order in which they come. */
+/** Starts tasks in the order in which they come, and runs `width` of them at a time. */
 export class Lane {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #waiting: (() => void)[] = [];
+  #free: number;
 
-  run<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.#last.then(task);
-    this.#last = result.catch(() => {});
-    return result;
+  constructor(width = 1) {
+    this.#free = width;
+  }
+
+  async run<T>(task: () => Promise<T>): Promise<T> {
+    await new Promise<void>((start) => (this.#free-- > 0 ? start() : this.#waiting.push(start)));
+    try {
+      return await task();
+    } finally {
+      this.#free += 1;
+      this.#waiting.shift()?.();
+    }
   }
 }

@@ -9,8 +9,8 @@ import type { Ingest } from './ingest/ingest.ts';
 import type { Journal } from './ingest/journal.ts';
 import type { Pulse } from './live/pulse.ts';
 import type { Meters } from './metrics/meters.ts';
-import { watermarkOf } from './views/snapshot.ts';
 import type { Views } from './views/views.ts';
+import { watermarkOf } from './views/watermarks.ts';
 
 /** The parts of an open project. Whoever needs both lanes enters that of `ingest` first, then that of `views`. */
 export interface Core {

@@ -43,6 +43,8 @@ export interface ViewPlan extends Planned {
   retentionMs?: number;
   /** Rows that leave by retention stay on disk, since other views read them. */
   keepsExpired: boolean;
+  /** A sink reads it, and so gets its rows before they expire. */
+  hasSinks: boolean;
   notes: string[];
   ranked: boolean;
   recomputedWhole: boolean;

@@ -116,6 +116,7 @@ export async function planProject(
       for (const source of plan.sources.map((name) => catalog.get(name))) {
         if (source?.kind === 'view') source.keepsExpired = source.retentionMs !== undefined;
       }
+      plan.hasSinks = project.sinks.some(({ from }) => from.name.toLowerCase() === id);
       catalog.set(id, plan);
       if (plan.recomputedWhole && plan.inputs.some((input) => input === input.toLowerCase())) {
         const message = `"${view.name}" ${plan.notes[0]}, so its cost grows with its input`;

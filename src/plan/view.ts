@@ -94,6 +94,7 @@ export async function planView(request: ViewRequest, context: PlanContext): Prom
     meaning: digestOf([request.text, columns, context.timeZone, read.map(({ meaning }) => meaning), macros]),
     retentionMs,
     keepsExpired: false,
+    hasSinks: false,
     ranked: [...objectsIn(node)].some(
       ({ class: kind, function_name }) => kind === 'WINDOW' && /row_number|rank/.test(`${function_name}`),
     ),

@@ -17,11 +17,3 @@ export class Pulse {
     for (const listener of [...this.#listeners]) listener(arrivals);
   }
 }
-
-/** Work this quick is repeated at once. */
-const freeMs = 20;
-
-/** How long to rest after work of this cost, in real milliseconds. A backlog gets most of the machine. */
-export function restAfter(costMs: number, backlog: boolean): number {
-  return backlog ? 4 * costMs : Math.max(0, costMs - freeMs);
-}

@@ -13,7 +13,7 @@ import type { Core } from '../core.ts';
 import { batchOf } from '../ingest/objects.ts';
 import { SinkMeter } from '../metrics/sink-meter.ts';
 import { fingerprintOf, RelationFeed } from './feed.ts';
-import { restAfter } from './pulse.ts';
+import { restAfter } from './pace.ts';
 
 interface Open {
   definition: SinkDefinition;

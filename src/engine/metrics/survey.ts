@@ -5,7 +5,7 @@ import { watermarkType } from '../../plan/query.ts';
 import { identifier } from '../../sql/quote.ts';
 import type { Core } from '../core.ts';
 import type { Sinks } from '../live/sinks.ts';
-import { watermarkOf } from '../views/snapshot.ts';
+import { watermarkOf } from '../views/watermarks.ts';
 import { sinkPart, sumOf, type Tally, type Uncounted } from './meters.ts';
 import type { Measured, Sample } from './sample.ts';
 

@@ -9,10 +9,10 @@ import type { View } from '../views/view.ts';
  * Reads hide expired rows by themselves. This frees their room, once the view's sinks have had them. Rows stay
  * where a later change needs them: under other views, and as the latest row of a key.
  */
-export async function expireView({ views, blueprint }: Core, plan: ViewPlan, deliveredThrough: number): Promise<void> {
+export async function expireView({ views }: Core, plan: ViewPlan, deliveredThrough: number): Promise<void> {
   const { axis, at } = axisOf(plan.shape);
   if (plan.keepsExpired || axis === 'none' || deliveredThrough === -Infinity) return;
-  const hasSinks = blueprint.sinks.some(({ from }) => from.name.toLowerCase() === plan.id);
+  const { hasSinks } = plan;
   // A union or a join can gain a row at any place, so no stretch of it can be closed to its sinks.
   if (hasSinks && axis === 'event') return;
   await views.current([plan.id], async (snapshot) => {
@@ -32,6 +32,7 @@ export async function expireView({ views, blueprint }: Core, plan: ViewPlan, del
         .connectionOf(plan.id)
         .row<{ last: number | null }>(`SELECT max(${at})::DOUBLE AS last FROM (${rows})`);
       if (last === null) return;
+      view.memory.goneThrough = cutoff;
       await views.graph.emit(
         view,
         { rows: withDiff(rows, -1), onlyAdds: false, expiry: true },

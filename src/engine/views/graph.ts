@@ -12,6 +12,7 @@ import { assignLanes } from './lanes.ts';
 import { type Change, withDiff } from './node.ts';
 import { manyRows } from './table.ts';
 import { View, type ViewHost, type ViewMemory } from './view.ts';
+import { watermarkOf } from './watermarks.ts';
 
 /** Follows one view's result, by its name, across edits. Its calls come in the views' lane. */
 export interface Watcher {
@@ -191,6 +192,10 @@ export class Graph implements ViewHost {
     const work = this.#work.get(id) ?? { starts: 0, scoped: 0, whole: 0, recomputed: 0, refreshes: 0, ms: 0 };
     this.#work.set(id, work);
     return work;
+  }
+
+  watermarkOf(plan: ViewPlan): number {
+    return watermarkOf(this.catalog, plan, (id) => this.#journal.input(id).watermark.value);
   }
 
   rowsOf(view: View, relation: string): string {

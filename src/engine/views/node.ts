@@ -43,6 +43,8 @@ export interface NodeHost {
   emit(change: Change | undefined, windows?: Range): Promise<void>;
   /** Windows that end at or before this never change again. */
   frozenThrough(): number;
+  /** Gives up the windows that have expired and that no one can want, and tells the last time at which they end. */
+  forgoExpired(): number;
   /** All stored rows of a relation, as far as this view has absorbed it. */
   rowsOf(relation: string): string;
 }

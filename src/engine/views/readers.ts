@@ -1,38 +1,38 @@
+import { Lane } from '../../lane.ts';
 import type { Connection, Database } from '../../sql/database.ts';
+import { Leases } from '../../storage/leases.ts';
 
 /** Each running query holds one of Node's worker threads, and steps and syncs need some too. */
-const maxReaders = 4;
+const maxRunning = 4;
+/** Most of these only wait for a view's lane, and must not hold up the reads of other views. */
+const maxConnections = 64;
 
 export class Readers {
   readonly #database: Database;
   readonly #idle: Connection[] = [];
-  readonly #waiting: (() => void)[] = [];
-  #busy = 0;
+  readonly #lent = new Leases();
+  readonly #connections = new Lane(maxConnections);
+  readonly #running = new Lane(maxRunning);
 
   constructor(database: Database) {
     this.#database = database;
   }
 
-  async lend<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
-    while (this.#busy >= maxReaders) await this.#freed();
-    this.#busy += 1;
-    let connection: Connection | undefined;
-    try {
-      connection = this.#idle.pop() ?? (await this.#database.connect());
-      return await use(connection);
-    } finally {
-      if (connection) this.#idle.push(connection);
-      this.#busy -= 1;
-      for (const wake of this.#waiting.splice(0)) wake();
-    }
+  lend<T>(use: (connection: Connection) => Promise<T>): Promise<T> {
+    return this.#lent.during(() =>
+      this.#connections.run(async () => {
+        const connection = this.#idle.pop() ?? (await this.#database.connect());
+        return use(connection).finally(() => this.#idle.push(connection));
+      }),
+    );
+  }
+
+  run<T>(query: () => Promise<T>): Promise<T> {
+    return this.#running.run(query);
   }
 
   async close(): Promise<void> {
-    while (this.#busy > 0) await this.#freed();
+    await this.#lent.ended();
     for (const connection of this.#idle.splice(0)) connection.close();
-  }
-
-  #freed(): Promise<void> {
-    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 }

@@ -120,7 +120,12 @@ export class ScopeNode implements Node {
     const { connection } = this.#host;
     if (!time) return [{ rows: 'true', ...uncut }];
     const frozen = this.#host.frozenThrough();
-    if (time.kind === 'window') return windowPortions(connection, time, times, frozen);
+    if (time.kind === 'window') {
+      const fresh = this.#memory.cleanRun === 0;
+      // Later, an expired window that is left out could keep rows that are out of date.
+      const after = fresh && this.result.facts.rows === 0 ? Math.max(frozen, this.#host.forgoExpired()) : frozen;
+      return windowPortions(connection, time, times, after, fresh);
+    }
     return sessionPortion(connection, time, times, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));
   }
 

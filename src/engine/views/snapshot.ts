@@ -1,22 +1,12 @@
 import { FreshetError } from '../../error.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from '../../plan/catalog.ts';
-import { watermarkedInputs } from '../../plan/query.ts';
 import type { TimeRange } from '../../plan/time-ranges.ts';
 import { newestFixedEnd } from '../../plan/windows.ts';
 import type { Input } from '../ingest/input.ts';
 import type { Journal } from '../ingest/journal.ts';
 import type { Graph } from './graph.ts';
 import type { View } from './view.ts';
-
-/** The least of its streams' watermarks. */
-export function watermarkOf(
-  catalog: Catalog,
-  relation: RelationPlan,
-  ofInput: (id: string) => number | undefined,
-): number {
-  const marks = watermarkedInputs(catalog, relation).map(({ id }) => ofInput(id) ?? -Infinity);
-  return marks.length > 0 ? Math.min(...marks) : -Infinity;
-}
+import { watermarkOf } from './watermarks.ts';
 
 /** SQL for the time, in epoch milliseconds, by which a view's row expires. */
 export function expiryTime({ shape }: RelationPlan): string {
@@ -70,7 +60,8 @@ export class Snapshot {
   /** A view's rows have expired up to this time. */
   cutoff(id: string): number {
     const plan = this.plan(id);
-    return plan.kind === 'view' && plan.retentionMs !== undefined ? this.watermark(id) - plan.retentionMs : -Infinity;
+    if (plan.kind !== 'view' || plan.retentionMs === undefined) return -Infinity;
+    return Math.max(this.watermark(id) - plan.retentionMs, this.view(id)?.memory.goneThrough ?? -Infinity);
   }
 
   /** A condition for the rows of a view that have not expired. With fixed windows, it changes only when one does. */

@@ -15,21 +15,23 @@ const portionRows = 1_000_000;
 /** Overlapping windows read the same rows, so this many go together however large they are. */
 const windowsAbreast = 16;
 
-/** The windows that hold the `__t` of any of `times`, in order. */
+/** The windows that end after a time and hold the `__t` of any of `times`, in order. `all` tells that no others exist. */
 export async function windowPortions(
   connection: Connection,
   { panes = { paneMs: 1, slideMs: 1, sizeMs: 1 } }: WindowTime,
   times: string,
-  frozenThrough: number,
+  after: number,
+  all: boolean,
 ): Promise<Portion[]> {
   const { paneMs, slideMs, sizeMs } = panes;
   const touched = await connection.rows<{ t: number; count: number }>(
-    `SELECT __t::DOUBLE AS t, count(*)::DOUBLE AS count FROM (${times}) GROUP BY __t`,
+    `SELECT __t::DOUBLE AS t, count(*)::DOUBLE AS count FROM (${times})
+     ${Number.isFinite(after) ? `WHERE __t > ${after - sizeMs}` : ''} GROUP BY __t`,
   );
   const weights = new Map<number, number>();
   for (const { t, count } of touched) {
     for (let end = Math.floor((t - paneMs) / slideMs) * slideMs + sizeMs; end >= t; end -= slideMs) {
-      if (end > frozenThrough) weights.set(end, (weights.get(end) ?? 0) + count);
+      if (end > after) weights.set(end, (weights.get(end) ?? 0) + count);
     }
   }
   const groups: number[][] = [];
@@ -44,9 +46,9 @@ export async function windowPortions(
     const slices = Array.from({ length: sizeMs / paneMs }, (_, index) => index * paneMs);
     const [from, to] = [ends[0], ends.at(-1)] as [number, number];
     const unbroken = ends.length === (to - from) / slideMs + 1;
-    const paneEnds = unbroken ? [] : [...new Set(ends.flatMap((end) => slices.map((slice) => end - slice)))];
+    const paneEnds = unbroken || all ? [] : [...new Set(ends.flatMap((end) => slices.map((slice) => end - slice)))];
     const among = (column: string, values: number[]): string =>
-      unbroken ? '' : ` AND ${column} IN (SELECT unnest('[${values}]'::BIGINT[]))`;
+      unbroken || all ? '' : ` AND ${column} IN (SELECT unnest('[${values}]'::BIGINT[]))`;
     return {
       rows: `__t BETWEEN ${from - sizeMs + paneMs} AND ${to}${among('__t', paneEnds)}`,
       keep: (at) => `${at} BETWEEN ${from} AND ${to}${among(at, ends)}`,

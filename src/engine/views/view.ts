@@ -21,6 +21,8 @@ export interface ViewMemory {
   frozenThrough?: number;
   /** Rows up to this window end or sequence number may have been removed by retention. */
   expiredThrough?: number;
+  /** Rows that expire by this time may be missing, so they stay hidden even if a restart sets the watermark back. */
+  goneThrough?: number;
   /** It is recomputed whole, since its stages threw on rows that its result never has. */
   whole?: boolean;
   tables: Record<string, TableFacts>;
@@ -30,6 +32,7 @@ export interface ViewMemory {
 export interface ViewHost {
   connectionOf(id: string): Connection;
   workOf(id: string): ViewWork;
+  watermarkOf(plan: ViewPlan): number;
   rowsOf(view: View, relation: string): string;
   wantsRows(view: View): boolean;
   emit(view: View, change: Change | undefined, windows: Range | undefined): Promise<void>;
@@ -96,6 +99,14 @@ export class View {
     this.#work.refreshes += 1;
   }
 
+  #forgoExpired(host: ViewHost): number {
+    const { retentionMs, keepsExpired, hasSinks, shape } = this.plan;
+    if (retentionMs === undefined || keepsExpired || hasSinks || shape.expiry || !shape.window) return -Infinity;
+    const cutoff = Math.max(host.watermarkOf(this.plan) - retentionMs, this.memory.goneThrough ?? -Infinity);
+    if (Number.isFinite(cutoff)) this.memory.goneThrough = cutoff;
+    return cutoff;
+  }
+
   #hostOf(host: ViewHost, stage: Stage, index: number, last: boolean): NodeHost {
     const connection = (): Connection => host.connectionOf(this.plan.id);
     const { tables, nodes } = this.memory;
@@ -118,6 +129,7 @@ export class View {
       wantsRows: () => !last || host.wantsRows(this),
       emit: (change, windows) => (last ? host.emit(this, change, windows) : this.absorb(stage.id, change as Change)),
       frozenThrough: () => this.memory.frozenThrough ?? -Infinity,
+      forgoExpired: () => (last ? this.#forgoExpired(host) : -Infinity),
       rowsOf: (relation) => host.rowsOf(this, relation),
     };
   }

@@ -69,17 +69,16 @@ export class Views {
 
   /** Brings relations up to date with all that was stored before the call, and runs `work` in the lane. */
   async current<T>(ids: string[], work: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    let targets: Targets | undefined;
-    let watermarks: Map<string, number> | undefined;
-    for (;;) {
+    // As of now, so that those who wait together share one refresh.
+    let goal = this.#goal();
+    for (let first = true; ; first = false) {
       // A view that is filling takes all lanes, since its large statements need all the memory.
       const done = await this.exclusive(
         async () => {
           if (this.stopping) throw new FreshetError('failed', 'the project is closing');
-          // A window that these call closed has all its rows within the targets.
-          watermarks ??= new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
-          if (!targets) this.graph.retryFailed(ids);
-          targets ??= this.#everything();
+          if (first) this.graph.retryFailed(ids);
+          if (goal.generation !== this.graph.generation) goal = this.#goal();
+          const { targets, watermarks } = goal;
           const views = this.graph.upstream(ids);
           if (!(await this.#advance(views, targets, true)) || this.graph.retryDoubtful(ids)) return undefined;
           return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
@@ -99,7 +98,9 @@ export class Views {
     if (!reader) {
       // A view that is still filling must not hold a connection that other reads wait for.
       if (this.#isFilling(ids)) await this.current(ids, async () => {});
-      return this.#readers.lend((connection) => this.read(ids, read, { connection }));
+      return this.#readers.lend((connection) =>
+        this.read(ids, (snapshot) => this.#readers.run(() => read(snapshot, connection)), { connection }),
+      );
     }
     const own = reader.connection;
     const held: (() => void)[] = [];
@@ -174,6 +175,12 @@ export class Views {
 
   #isFilling(ids: string[]): boolean {
     return this.graph.upstream(ids).some((view) => this.#lags(view));
+  }
+
+  /** A window that the watermarks call closed has all its rows within the targets. */
+  #goal(): { generation: number; targets: Targets; watermarks: Map<string, number> } {
+    const watermarks = new Map([...this.#journal.inputs].map(([id, { watermark }]) => [id, watermark.value]));
+    return { generation: this.graph.generation, targets: this.#everything(), watermarks };
   }
 
   #everything(): Targets {
