@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { launchChromium } from '../test/browser/chromium.ts';
-import { runExample } from '../test/browser/server.ts';
+import { runDemo } from '../test/browser/server.ts';
 
 const path = fileURLToPath(new URL('../docs/screenshot.png', import.meta.url));
 const patience = { timeout: 60_000 };
 const out = mkdtempSync(join(tmpdir(), 'freshet-screenshot-'));
 const browser = await launchChromium();
-const server = await runExample(out);
+const server = await runDemo();
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 1040 } });
   await page.goto(server.url);

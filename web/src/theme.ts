@@ -1,12 +1,12 @@
 import { Store } from './live/store.ts';
 
-export type ThemeChoice = 'light' | 'dark' | 'system';
+type Scheme = 'light' | 'dark';
 
 const storageKey = 'freshet.theme';
 
 /** Whether the page is light or dark. By the time that a listener hears, the CSS variables have their new values. */
-export class Theme extends Store<'light' | 'dark'> {
-  readonly choice = new Store<ThemeChoice>(recall());
+export class Theme extends Store<Scheme> {
+  #choice = recall();
   readonly #system = matchMedia('(prefers-color-scheme: dark)');
 
   constructor() {
@@ -15,11 +15,12 @@ export class Theme extends Store<'light' | 'dark'> {
     this.#apply();
   }
 
-  choose(choice: ThemeChoice): void {
-    this.choice.set(choice);
+  /** To choose the system's own scheme is to follow the system again. */
+  choose(scheme: Scheme): void {
+    this.#choice = this.#system.matches === (scheme === 'dark') ? undefined : scheme;
     this.#apply();
     try {
-      localStorage.setItem(storageKey, choice);
+      localStorage.setItem(storageKey, this.#choice ?? '');
     } catch {
       // Where storage is blocked, the choice lasts until the page closes.
     }
@@ -31,18 +32,17 @@ export class Theme extends Store<'light' | 'dark'> {
   }
 
   #apply(): void {
-    const choice = this.choice.get();
-    const scheme = choice === 'system' ? (this.#system.matches ? 'dark' : 'light') : choice;
+    const scheme = this.#choice ?? (this.#system.matches ? 'dark' : 'light');
     document.documentElement.dataset.theme = scheme;
     this.set(scheme);
   }
 }
 
-function recall(): ThemeChoice {
+function recall(): Scheme | undefined {
   try {
     const stored = localStorage.getItem(storageKey);
-    return stored === 'light' || stored === 'dark' ? stored : 'system';
+    return stored === 'light' || stored === 'dark' ? stored : undefined;
   } catch {
-    return 'system';
+    return undefined;
   }
 }

@@ -1,52 +1,105 @@
 import type { ReactNode } from 'react';
-import type { RelationInfo } from '../../../src/api.ts';
-import { formatNumber } from '../format/numbers.ts';
+import { builtInPages } from '../built-in.ts';
+import { formatNumber, formatTick } from '../format/numbers.ts';
+import { Icon } from '../icon.tsx';
+import { Link } from '../link.tsx';
 import { useStore } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
 
-export function Header(): ReactNode {
-  const { project, connection } = usePage();
-  const { info, rates, failure } = useStore(project, (state) => state);
-  const open = useStore(connection.open, Boolean);
-  const state = open && info && !failure ? 'Live' : info || failure ? 'Reconnecting' : 'Connecting';
-  const inputs = info?.relations.filter(({ name, counts }) => counts && !name.startsWith('freshet.')) ?? [];
+interface Tab {
+  name: string;
+  title: string;
+}
+
+export function Header({ open }: { open?: Tab }): ReactNode {
+  const { project } = usePage();
+  const name = useStore(project, ({ info }) => info?.name);
+  const dashboards = useStore(project, (state) => state.dashboards);
+  const tab = (page: Tab): ReactNode => (
+    <Link key={page.name} to={{ page: page.name }} aria-current={page === open ? 'page' : undefined}>
+      {page.title}
+      {page.name === 'rejects' && <RejectCount />}
+    </Link>
+  );
   return (
     <header className="masthead">
-      {info && <title>{`${info.name} · Freshet`}</title>}
+      {name && <title>{[open?.title, name, 'Freshet'].filter(Boolean).join(' · ')}</title>}
       <div className="brand">
         <img src="icon.svg" alt="Freshet" />
-        <h1>{info?.name ?? 'Freshet'}</h1>
+        <h1>{name ?? 'Freshet'}</h1>
       </div>
-      <ul className="inputs" aria-label="Streams and tables">
-        {inputs.map((input) => (
-          <Input key={input.name} input={input} rate={rates.get(input.name)} />
-        ))}
-      </ul>
+      <nav className="tabs" aria-label="Pages">
+        {dashboards.map(tab)}
+        {dashboards.length > 0 && <hr />}
+        {name && builtInPages.map(tab)}
+      </nav>
       <div className="standing">
-        {info && <span title="Times are shown in the project's zone">{info.timeZone}</span>}
-        <span className="connection" role="status" data-state={state}>
-          {state}
-        </span>
+        <Intake />
+        <Connected />
+        <ThemeButton />
       </div>
     </header>
   );
 }
 
-function Input({ input, rate }: { input: RelationInfo; rate?: number }): ReactNode {
-  const { name, counts: { accepted = 0, rejected = 0 } = {}, source } = input;
-  const reading = source && !source.caughtUp && source.bytesRead < source.bytesTotal * 0.99;
+function RejectCount(): ReactNode {
+  const rejected = useStore(usePage().project, ({ info }) =>
+    (info?.relations ?? []).reduce((sum, { counts }) => sum + (counts?.rejected ?? 0), 0),
+  );
+  return rejected > 0 && <span className="badge">{formatTick(Number(rejected.toPrecision(3)))}</span>;
+}
+
+/** How fast rows come in, and how far the files have been read. */
+function Intake(): ReactNode {
+  const { info, rates } = useStore(usePage().project, (state) => state);
+  const rate = [...rates].reduce((sum, [name, each]) => sum + (name.startsWith('freshet.') ? 0 : each), 0);
+  const reading = info?.relations.find(
+    ({ source }) => source && !source.caughtUp && source.bytesRead < source.bytesTotal * 0.99,
+  );
   return (
-    <li data-failed={Boolean(source?.error ?? input.error)}>
-      <strong>{name}</strong>
-      <span>
-        {formatNumber(accepted)} {accepted === 1 ? 'row' : 'rows'}
-      </span>
-      <span className={rejected > 0 ? 'warning' : undefined} title="The reasons are in freshet.rejects">
-        {formatNumber(rejected)} rejected
-      </span>
-      {source && source.lost > 0 && <span className="warning">{formatNumber(source.lost)} lost</span>}
-      {rate !== undefined && <span>{formatNumber(Number(rate.toPrecision(2)))}/s</span>}
-      {reading && <progress aria-label={`Reading ${name}`} value={source.bytesRead} max={source.bytesTotal} />}
-    </li>
+    <>
+      {reading?.source && (
+        <progress
+          aria-label={`Reading ${reading.name}`}
+          value={reading.source.bytesRead}
+          max={reading.source.bytesTotal}
+        />
+      )}
+      {rate > 0 && <span className="aside">{formatNumber(Number(rate.toPrecision(2)))} rows/s</span>}
+      {info && (
+        <span className="aside" title="Times are shown in the project's zone">
+          {info.timeZone}
+        </span>
+      )}
+    </>
+  );
+}
+
+function Connected(): ReactNode {
+  const { project, connection } = usePage();
+  const { info, failure } = useStore(project, (state) => state);
+  const open = useStore(connection.open, Boolean);
+  const state = open && info && !failure ? 'Live' : info || failure ? 'Reconnecting' : 'Connecting';
+  return (
+    <span className="connection" role="status" data-state={state}>
+      {state}
+    </span>
+  );
+}
+
+function ThemeButton(): ReactNode {
+  const { theme } = usePage();
+  const other = useStore(theme, (scheme) => (scheme === 'dark' ? 'light' : 'dark'));
+  const label = `Use the ${other} theme`;
+  return (
+    <button
+      type="button"
+      className="button quiet square"
+      aria-label={label}
+      title={label}
+      onClick={() => theme.choose(other)}
+    >
+      <Icon name={other} />
+    </button>
   );
 }
