@@ -3,7 +3,8 @@
 import { build } from 'rolldown';
 
 await build({
-  input: 'src/cli/main.ts',
+  // The second is the child process of ad-hoc SQL.
+  input: ['src/cli/main.ts', 'src/engine/adhoc/child.ts'],
   platform: 'node',
   external: ['@duckdb/node-bindings', 'fastify', /^@fastify\//, 'undici'],
   // As deep as src/cli, whose modules find the page and package.json from where they stand.

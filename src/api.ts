@@ -71,6 +71,31 @@ export interface Result<Row = Record<string, unknown>> {
   next?: string;
 }
 
+export interface QueryOptions {
+  /** Values, as text, for the parameters that the SQL does not give to the named queries that it reads. */
+  parameters?: Record<string, string>;
+  /** Cuts the result short at this many rows, or at its limits, instead of refusing one that is too large. */
+  limit?: number;
+  /** Someone waits for the answer: the limits are tight, and past a short queue the query is refused. */
+  interactive?: boolean;
+  /** In place of the usual ones. */
+  limits?: Partial<QueryLimits>;
+  signal?: AbortSignal;
+}
+
+export interface QueryLimits {
+  ms: number;
+  memoryBytes: number;
+  /** Of the result. */
+  rows: number;
+  bytes: number;
+}
+
+export interface QueryResult extends Result {
+  /** Whether `limit` left rows out. */
+  truncated: boolean;
+}
+
 /** `json` is the event's data. After an `error`, a new `snapshot` follows if the fault heals. */
 export interface LiveEvent {
   event: 'snapshot' | 'change' | 'error';
@@ -194,8 +219,8 @@ export interface Freshet {
   push(name: string, rows: readonly object[] | Batch): Promise<Receipt>;
   /** Reads a stream, table, view or query. */
   read(name: string, options?: ReadOptions): Promise<Result>;
-  /** Runs one read-only SELECT over the project's relations. */
-  query(sql: string): Promise<Result>;
+  /** Runs one read-only SELECT over the project's relations, in a child process with limits. */
+  query(sql: string, options?: QueryOptions): Promise<QueryResult>;
   /** Resolves, after the first snapshot, to a function that ends the subscription. */
   subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void>;
   /** Runs the sources and sinks, and applies edits, until `close`. Resolves once every source's port listens. */

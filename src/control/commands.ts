@@ -1,7 +1,6 @@
 import type { Freshet, Result } from '../api.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
-import { select } from './select.ts';
 
 /** What a command may ask of the owner of a data directory, which is this process or another. */
 export interface Commands extends Pick<Freshet, 'verify' | 'rebuild' | 'delete' | 'retry'> {
@@ -32,11 +31,17 @@ export function commandsOver(send: (call: Call) => Promise<unknown>): Commands {
   };
 }
 
-export async function perform(freshet: Freshet, { method, args, bytes = new Uint8Array() }: Call): Promise<unknown> {
+/** `abandoned` stops a query. The other commands change data, and run to their end. */
+export async function perform(
+  freshet: Freshet,
+  { method, args, bytes = new Uint8Array() }: Call,
+  abandoned?: AbortSignal,
+): Promise<unknown> {
   const subject = args[0] as string;
   switch (method) {
     case 'query': {
-      const { columns, json } = await select(freshet, subject, args[1] as Record<string, string>);
+      const parameters = args[1] as Record<string, string>;
+      const { columns, json } = await freshet.query(subject, { parameters, signal: abandoned });
       return { columns, json };
     }
     case 'schemaOf':

@@ -1,5 +1,16 @@
 import { basename } from 'node:path';
-import type { Erasure, Freshet, Listener, Progress, ProjectInfo, ReadOptions, Result, Verdict } from '../api.ts';
+import type {
+  Erasure,
+  Freshet,
+  Listener,
+  Progress,
+  ProjectInfo,
+  QueryOptions,
+  QueryResult,
+  ReadOptions,
+  Result,
+  Verdict,
+} from '../api.ts';
 import type { Dashboards } from '../dashboards/read.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
@@ -9,7 +20,7 @@ import { inputIdOf } from '../plan/inputs.ts';
 import type { Diagnostic } from '../project/diagnostic.ts';
 import { renderDiagnostics } from '../project/render.ts';
 import { Leases } from '../storage/leases.ts';
-import { query } from './adhoc/query.ts';
+import { AdHoc } from './adhoc/adhoc.ts';
 import { type Blueprint, isError } from './blueprint.ts';
 import type { Core } from './core.ts';
 import { describeRelations } from './describe.ts';
@@ -39,6 +50,7 @@ export class Pipeline implements Freshet {
   readonly #subscriptions: Subscriptions;
   readonly #upkeep: Upkeep;
   readonly #sampler: Sampler;
+  readonly #adhoc: AdHoc;
   readonly #calls = new Leases();
   #revision = 1;
   /** The edit that was read last, if it was not applied. */
@@ -51,6 +63,7 @@ export class Pipeline implements Freshet {
   constructor(core: Core, redraw: () => Promise<Blueprint>, release: () => Promise<void>) {
     [this.#core, this.#redraw, this.#release] = [core, redraw, release];
     this.#sources = new Sources(core);
+    this.#adhoc = new AdHoc(core);
     this.#sinks = new Sinks(core);
     this.#sampler = new Sampler(core, this.#sinks);
     this.#subscriptions = new Subscriptions(core);
@@ -92,8 +105,8 @@ export class Pipeline implements Freshet {
     return this.#call(() => read(this.#core, name, options));
   }
 
-  query(sql: string): Promise<Result> {
-    return this.#call(() => query(this.#core, sql));
+  query(sql: string, options: QueryOptions = {}): Promise<QueryResult> {
+    return this.#call(() => this.#adhoc.query(sql, options));
   }
 
   subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {
@@ -180,7 +193,8 @@ export class Pipeline implements Freshet {
 
   delete(name: string, where: string): Promise<Erasure> {
     return this.#upkept(async () => {
-      const erasure = await erase(this.#core, this.#inputNamed(name), where);
+      const input = this.#inputNamed(name);
+      const erasure = await this.#adhoc.without(() => erase(this.#core, input, where));
       await this.#sinks.close('outdated');
       await this.#sinks.open(!!this.#unwatch, 'known');
       erasure.unrepaired.push(...(await this.#sinks.forget()));
@@ -208,6 +222,7 @@ export class Pipeline implements Freshet {
       await this.#core.ingest.between(async () => {});
       views.stopping = true;
       this.#sinks.interrupt();
+      await this.#adhoc.close();
       await this.#calls.ended();
       await this.#upkeep.stop();
       await this.#sources.stop();

@@ -126,15 +126,24 @@ export function queryReading({ sql, references, watermarks, usesClock }: Compile
     rows: (snapshot) =>
       withRelations(
         sql,
-        references.map(({ relation, lastWindow, time }) => {
-          const all = snapshot.rows(relation.id, time);
-          const { shape } = relation;
-          const rows =
-            lastWindow && shape.window
-              ? `FROM (${all}) WHERE ${shape.window.fields.at} = ${newestEndBy(shape.window, watermarkType(snapshot.catalog, relation) as string, snapshot.watermark(relation.id), all)}`
-              : all;
-          return sortedRows(shape, rows, relation.kind === 'view' ? relation.order : undefined);
-        }),
+        references.map((reference) => orderedRows(reference.relation, referencedRows(snapshot, reference))),
       ),
   };
+}
+
+/** The stored fields of the rows that a query reads where it names a relation. */
+export function referencedRows(
+  snapshot: Snapshot,
+  { relation, lastWindow, time }: CompiledQuery['references'][number],
+): string {
+  const all = snapshot.rows(relation.id, time);
+  const { window } = relation.shape;
+  if (!lastWindow || !window) return all;
+  const type = watermarkType(snapshot.catalog, relation) as string;
+  return `FROM (${all}) WHERE ${window.fields.at} = ${newestEndBy(window, type, snapshot.watermark(relation.id), all)}`;
+}
+
+/** A relation's columns, in its own order, given its stored fields. */
+export function orderedRows(relation: RelationPlan, rows: string): string {
+  return sortedRows(relation.shape, rows, relation.kind === 'view' ? relation.order : undefined);
 }

@@ -2,7 +2,7 @@ import { digestOf } from '../digest.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import { type Diagnostic, type Span, textOf } from '../project/diagnostic.ts';
 import { diagnosticFromDuckDB } from '../project/engine-error.ts';
-import type { Project, QueryDefinition, SinkDefinition, ViewDefinition } from '../project/model.ts';
+import type { Project, SinkDefinition, ViewDefinition } from '../project/model.ts';
 import { reservedColumn } from '../project/names.ts';
 import { objectsIn, type QueryNode, type SelectNode } from '../sql/ast.ts';
 import type { Column } from '../sql/database.ts';
@@ -17,11 +17,11 @@ import {
 } from './catalog.ts';
 import { ownStreams, planCurrent, planInput } from './inputs.ts';
 import { compileQuery, requireWatermark } from './query.ts';
+import type { Callable } from './query-calls.ts';
 import { resolveReferences, withRelations } from './references.ts';
 import { type PlanContext, planView } from './view.ts';
 
-export interface QueryPlan extends Pick<QueryDefinition, 'name' | 'parameters'> {
-  node: QueryNode;
+export interface QueryPlan extends Callable {
   columns: Column[];
   /** The relations that it reads, by id. */
   sources: string[];
@@ -69,12 +69,7 @@ export async function planProject(
   const diagnostics: Diagnostic[] = [];
   const broken = new Set(project.broken.map((name) => name.toLowerCase()));
   const waiting = new Map(project.views.map((view) => [view.name.toLowerCase(), view]));
-  const readsBroken = (node: QueryNode): boolean =>
-    [...objectsIn(node)].some(({ table_name, function_name, column_names }) =>
-      [table_name, function_name, (column_names as string[] | undefined)?.[0]].some((name) =>
-        broken.has(`${name}`.toLowerCase()),
-      ),
-    );
+  const readsBroken = (node: QueryNode): boolean => namesIn(node).some((name) => broken.has(name));
 
   async function attempt(name: string, select: Span, work: (node: QueryNode) => Promise<void>): Promise<void> {
     let node: QueryNode | undefined;
@@ -83,7 +78,7 @@ export async function planProject(
       await work(node);
     } catch (error) {
       const hint = error instanceof FreshetError && error.hint ? { hint: error.hint } : {};
-      const blamed = node && /unknown|does not exist/.test(messageOf(error)) && readsBroken(node);
+      const blamed = node && /unknown|does not exist|cannot be read here/.test(messageOf(error)) && readsBroken(node);
       if (!blamed) diagnostics.push({ ...diagnosticFromDuckDB(error, select, positionOf(error)), ...hint });
       broken.add(name.toLowerCase());
     }
@@ -127,12 +122,30 @@ export async function planProject(
   for (const view of project.views) if (waiting.has(view.name.toLowerCase())) await planNamed(view, []);
 
   const queries = new Map<string, QueryPlan>();
+  const callable = new Map<string, Callable>();
   for (const { name, parameters, select } of project.queries) {
+    const node = await syntax.parse(textOf(select)).catch(() => undefined);
+    if (node) callable.set(name.toLowerCase(), { name, parameters, node });
+  }
+  const unplanned = new Map(project.queries.map((query) => [query.name.toLowerCase(), query]));
+
+  async function planQuery(id: string): Promise<void> {
+    const definition = unplanned.get(id);
+    if (!definition) return;
+    unplanned.delete(id);
+    const { name, parameters, select } = definition;
+    // Those that it may read come first, so that their mistakes are not reported again as its own.
+    for (const other of namesIn(callable.get(id)?.node)) await planQuery(other);
     await attempt(name, select, async (node) => {
       const samples = new Map(
         parameters.map((p) => [p.name.toLowerCase(), `(${p.default ?? sampleOf(p.type)})::${p.type}`]),
       );
-      const { sql, references } = await compileQuery(node, samples, { now: 0, watermarkOf: () => 0 }, context);
+      const { sql, references } = await compileQuery(
+        node,
+        samples,
+        { now: 0, watermarkOf: () => 0 },
+        { ...context, queries: callable, callers: [name] },
+      );
       const columns = await syntax.describe(
         withRelations(
           sql,
@@ -142,11 +155,24 @@ export async function planProject(
       checkNames(columns);
       const sources = [...new Set(references.map(({ relation }) => relation.id))];
       const oneRow = await givesOneRow(node, syntax);
-      queries.set(name.toLowerCase(), { name, parameters, node, columns, sources, oneRow });
+      queries.set(id, { name, parameters, node, columns, sources, oneRow });
     });
+    if (broken.has(id)) callable.delete(id);
   }
+  for (const id of [...unplanned.keys()]) await planQuery(id);
   const sinks = project.sinks.filter(({ from }) => !broken.has(from.name.toLowerCase()));
   return { plan: { catalog, queries, sinks }, diagnostics };
+}
+
+/** Every name that may be a relation's or a query's, in lower case. */
+function namesIn(node: QueryNode | undefined): string[] {
+  return [...objectsIn(node)]
+    .flatMap(({ table_name, function_name, column_names }) => [
+      table_name,
+      function_name,
+      (column_names as string[] | undefined)?.[0],
+    ])
+    .flatMap((name) => (typeof name === 'string' ? name.toLowerCase() : []));
 }
 
 /** A value that binds wherever one of its type does. A window's size cannot be NULL. */

@@ -13,7 +13,8 @@ import { literal, timestampLiteral } from '../sql/quote.ts';
 import { mistake, type Syntax } from '../sql/syntax.ts';
 import { type Catalog, lookUpRelation, type RelationPlan } from './catalog.ts';
 import { clockValue, readsClock } from './clock-calls.ts';
-import { plainSql, resolveReferences } from './references.ts';
+import { argumentsFor, atCall, type Callable, type Offer, withCallees } from './query-calls.ts';
+import { plainSql, type Reference, resolveReferences } from './references.ts';
 import { type TimeRange, timeRanges } from './time-ranges.ts';
 import type { PlanContext } from './view.ts';
 
@@ -30,6 +31,14 @@ export interface CompiledQuery {
   /** The relations whose watermarks it reads, which move with the clock. */
   watermarks: RelationPlan[];
   usesClock: boolean;
+}
+
+export interface QueryContext extends PlanContext {
+  /** The named queries that it may read, by name in lower case. */
+  queries?: ReadonlyMap<string, Callable>;
+  offer?: Offer;
+  /** The queries by way of which this one is read. */
+  callers?: string[];
 }
 
 /** The type of the time that a relation's watermark is in, if all its streams have one. */
@@ -95,8 +104,9 @@ export async function compileQuery(
   written: QueryNode,
   parameters: ReadonlyMap<string, string>,
   moment: Moment,
-  { syntax, catalog, timeZone }: PlanContext,
+  context: QueryContext,
 ): Promise<CompiledQuery> {
+  const { syntax, catalog, timeZone, queries } = context;
   const watermarks: RelationPlan[] = [];
   // Parameters first, since a DEFAULT may read the clock.
   const bound = await filled(await named(written, syntax), syntax, async (node) => parameterFor(node, parameters));
@@ -117,8 +127,11 @@ export async function compileQuery(
     return `${Number.isFinite(ms) ? literal(new Date(ms).toISOString()) : 'NULL'}::${type}`;
   }
 
-  const resolved = await resolveReferences(await filled(query, syntax, constantFor), syntax, timeZone);
-  const relations = resolved.references.map((reference) => {
+  const resolved = await resolveReferences(await filled(query, syntax, constantFor), syntax, timeZone, queries);
+  const callees: (CompiledQuery | undefined)[] = [];
+  for (const reference of resolved.references) callees.push(await compileCall(reference, moment, context));
+  const relations = resolved.references.map((reference, index) => {
+    if (callees[index]) return undefined;
     const relation = lookUpRelation(catalog, reference);
     if (!reference.lastWindow) return relation;
     if (!relation.shape.window) {
@@ -130,13 +143,39 @@ export async function compileQuery(
   });
   const ranges = await timeRanges(resolved.node, relations, syntax);
   return {
-    sql: await plainSql(resolved.node, syntax),
-    references: relations.map((relation, index) => ({
-      relation,
-      lastWindow: !!resolved.references[index]?.lastWindow,
-      time: ranges.get(index),
-    })),
-    watermarks,
-    usesClock,
+    sql: withCallees(await plainSql(resolved.node, syntax), callees),
+    references: relations.flatMap((relation, index) =>
+      relation
+        ? { relation, lastWindow: !!resolved.references[index]?.lastWindow, time: ranges.get(index) }
+        : (callees[index] as CompiledQuery).references,
+    ),
+    watermarks: [...watermarks, ...callees.flatMap((callee) => callee?.watermarks ?? [])],
+    usesClock: usesClock || callees.some((callee) => callee?.usesClock),
   };
+}
+
+/** Nothing if the reference is not to a named query. */
+async function compileCall(call: Reference, moment: Moment, context: QueryContext): Promise<CompiledQuery | undefined> {
+  const { queries, syntax, offer, callers = [] } = context;
+  const query = queries?.get(call.name);
+  if (!query) return undefined;
+  if (call.lastWindow)
+    throw mistake(
+      `LAST_WINDOW needs a view, and "${query.name}" is a query`,
+      call.position,
+      'Use it inside the query.',
+    );
+  const path = [...callers, query.name];
+  if (callers.includes(query.name)) {
+    const circle = path.slice(path.indexOf(query.name)).join(' -> ');
+    throw mistake(
+      `queries read each other in a circle: ${circle}`,
+      call.position,
+      'Let one of them read a view instead.',
+    );
+  }
+  const values = await argumentsFor(query, call, syntax, offer);
+  return compileQuery(query.node, values, moment, { ...context, offer: undefined, callers: path }).catch((error) =>
+    Promise.reject(atCall(error, call)),
+  );
 }

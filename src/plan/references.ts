@@ -20,6 +20,8 @@ export interface Reference {
   name: string;
   position: number | undefined;
   lastWindow: boolean;
+  /** Of a named query that is called. */
+  arguments?: Expression['arguments'];
 }
 
 /** TUMBLE, HOP or SESSION in place of its call. */
@@ -52,7 +54,18 @@ const usage: Record<string, string> = {
   LAST_WINDOW: 'LAST_WINDOW(view)',
 };
 
-export async function resolveReferences(root: QueryNode, syntax: Syntax, timeZone: string): Promise<Resolved> {
+/** Whether a table function reads nothing but its arguments. What a macro of the project reads is up to the project. */
+export async function isReadable(name: string, syntax: Syntax): Promise<boolean> {
+  return pureTableFunctions.has(name) || (await syntax.kindOf(name)) === 'table_macro';
+}
+
+/** `queries` names those that may be called like table functions. */
+export async function resolveReferences(
+  root: QueryNode,
+  syntax: Syntax,
+  timeZone: string,
+  queries?: ReadonlyMap<string, unknown>,
+): Promise<Resolved> {
   const references: Reference[] = [];
   const qualifiers = new Set(
     ([...objectsIn(root)] as unknown as Expression[]).map(({ column_names, relation_name }) =>
@@ -84,12 +97,17 @@ export async function resolveReferences(root: QueryNode, syntax: Syntax, timeZon
       map.push({ key, value: await walkFields(value, [...ctes]) });
       ctes.push(key.toLowerCase());
     }
-    return { ...(await walkFields({ ...node, cte_map: null }, ctes)), cte_map: { map } };
+    if (node.type !== 'RECURSIVE_CTE_NODE')
+      return { ...(await walkFields({ ...node, cte_map: null }, ctes)), cte_map: { map } };
+    // Only the second half of a recursive CTE can read it. In the first, its name means what it did outside.
+    const { left, ...rest } = node as QueryNode & { left: QueryNode };
+    const first = await walk(left, ctes.toSpliced(outer.length, 1));
+    return { ...(await walkFields({ ...rest, cte_map: null }, ctes)), left: first, cte_map: { map } } as QueryNode;
   }
 
   function named(table: TableRef, path: string[], ctes: string[], lastWindow = false): TableRef {
     const name = path.join('.').toLowerCase();
-    if (ctes.includes(name) && !lastWindow) return table;
+    if (path.length === 1 && ctes.includes(name) && !lastWindow) return table;
     references.push({ name, position: table.query_location, lastWindow });
     const { sample, column_name_alias } = table;
     const alias = table.alias || (path.at(-1) as string);
@@ -101,10 +119,15 @@ export async function resolveReferences(root: QueryNode, syntax: Syntax, timeZon
     const name = (call.function_name ?? '').toUpperCase();
     const position = table.query_location ?? call.query_location;
     if (!usage[name]) {
-      const lower = name.toLowerCase();
-      if (pureTableFunctions.has(lower) || (await syntax.kindOf(lower)) === 'table_macro') {
-        return walkFields(table, ctes);
+      const lower = (call.function_name ?? '').toLowerCase();
+      if (queries?.has(lower)) {
+        if (table.with_ordinality === 'WITH_ORDINALITY')
+          throw mistake('a query cannot be read WITH ORDINALITY', position, 'Select row_number() OVER () from it.');
+        const read = named({ ...table, query_location: position }, [lower], []);
+        (references.at(-1) as Reference).arguments = call.arguments;
+        return read;
       }
+      if (await isReadable(lower, syntax)) return walkFields(table, ctes);
       throw mistake(
         `${lower}() cannot be read here: only the project's streams, tables and views can`,
         position,
@@ -182,4 +205,11 @@ export async function plainSql(resolved: QueryNode, syntax: Syntax): Promise<str
 export function withRelations(sql: string, relations: string[]): string {
   const ctes = relations.map((select, index) => `${placeholder(index)} AS NOT MATERIALIZED (${select})`);
   return `${ctes.length > 0 ? `WITH ${ctes.join(', ')} ` : ''}SELECT * FROM (${sql})`;
+}
+
+/** Plain SQL that reads `count` placeholders. `select` gets a SELECT of each, and may define placeholders of its own. */
+export function readingPlaceholders(count: number, select: (sources: string[]) => string): string {
+  const names = Array.from({ length: count }, (_, index) => `__source${index}`);
+  const ctes = names.map((name, index) => `${name} AS NOT MATERIALIZED (FROM ${placeholder(index)})`);
+  return `${count > 0 ? `WITH ${ctes.join(', ')} ` : ''}SELECT * FROM (${select(names.map((name) => `FROM ${name}`))})`;
 }

@@ -15,7 +15,7 @@ export interface TimeRange {
 /** By the index of the reference. */
 export async function timeRanges(
   root: QueryNode,
-  relations: RelationPlan[],
+  relations: (RelationPlan | undefined)[],
   syntax: Syntax,
 ): Promise<Map<number, TimeRange>> {
   const ranges = new Map<number, TimeRange>();

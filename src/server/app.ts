@@ -10,6 +10,7 @@ import { liveRoute, MESSAGE_LIMIT } from './live.ts';
 import { pageRoutes } from './page.ts';
 import { problem, problemOf, sendProblem } from './problem.ts';
 import { readRoutes } from './reads.ts';
+import { sqlRoute } from './sql.ts';
 
 /** An app without routes. It never listens: the site hands it the requests under `basePath`, without that. */
 export async function guardedApp(basePath: string, log: Logger): Promise<FastifyInstance> {
@@ -59,6 +60,7 @@ export async function projectApp(
   );
   ingestRoutes(app, context);
   readRoutes(app, context);
+  sqlRoute(app, context);
   liveRoute(app, context);
   dashboardRoutes(app, context);
   await pageRoutes(app, context, page);

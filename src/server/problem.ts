@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyReply } from 'fastify';
-import { type Fault, FreshetError, messageOf } from '../error.ts';
+import { type Fault, FreshetError, messageOf, type Position } from '../error.ts';
 
 /** An error as RFC 9457 describes it. */
 export interface Problem {
@@ -8,6 +8,7 @@ export interface Problem {
   status: number;
   detail: string;
   hint?: string;
+  position?: Position;
 }
 
 const statuses: Record<Fault, number> = {
@@ -25,7 +26,8 @@ export function problem(status: number, detail: string, hint?: string): Problem 
 }
 
 export function problemOf(error: unknown): Problem {
-  if (error instanceof FreshetError) return problem(statuses[error.fault], error.message, error.hint);
+  if (error instanceof FreshetError)
+    return { ...problem(statuses[error.fault], error.message, error.hint), position: error.position };
   // Fastify's own errors carry their status.
   return problem((error as { statusCode?: number }).statusCode ?? 500, messageOf(error));
 }

@@ -106,7 +106,7 @@ test('check and explain describe a project, and every command shows its mistakes
 test.each([
   ['FROM TUMBLE(sales, amount, INTERVAL 1 HOUR)', /^error: a window's time must be .* not INTEGER\n/],
   ['SELECT epoch_us(amount) FROM sales', /^error: "epoch_us" does not take \(INTEGER\)\n/],
-  ['DELETE FROM sales', /^error: expected exactly one SELECT\n$/],
+  ['DELETE FROM sales', /^error: expected exactly one SELECT\nhint: .*\n$/],
 ])('query names the mistake in %s', async (sql, message) => {
   const answer = await freshet(folder({ 'pipeline.sql': pipeline }), 'query', sql);
   expect(answer).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
@@ -122,9 +122,8 @@ test('query runs a named query, and takes SQL that starts with a comment', async
     { text: 'bbb' },
   ]);
   expect(await rowsOf(project, '-- one\nSELECT 1 AS n')).toEqual([{ n: 1 }]);
-  for (const sql of ['SELECT text FROM twice', "FROM twice('a')"]) {
-    expect((await freshet(project, 'query', sql)).stderr).toMatch(/^error: "Twice" is a query.*"FROM Twice"/s);
-  }
+  expect(await rowsOf(project, "SELECT upper(text) AS t FROM twice('a')", '--param=times=1')).toEqual([{ t: 'A' }]);
+  expect((await freshet(project, 'query', 'FROM twice')).stderr).toMatch(/^error: "Twice" needs the parameter "word"/);
   expect((await freshet(project, 'query', 'SELECT 1', '--param', 'a=1')).status).toBe(2);
 });
 

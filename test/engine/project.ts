@@ -14,6 +14,7 @@ export async function project(sql, options = {}) {
   const self = {
     root,
     data,
+    clock: settings.clock,
     freshet: await open(root, settings),
     /** `meanwhile` runs while it is closed. */
     async restart(meanwhile = () => {}) {
