@@ -8,6 +8,6 @@ export default defineConfig({
     emptyOutDir: true,
     // A `data:` URL would break the content security policy.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 1200,
   },
 });

@@ -1,0 +1,180 @@
+import type { Field, MapPanel, Marks } from '../../../src/dashboards/model.ts';
+import { isAmount } from '../format/values.ts';
+import type { Row } from '../live/connection.ts';
+import type { Delta } from '../live/feed.ts';
+import type { RowId } from '../live/rows.ts';
+import { Categories } from './categories.ts';
+import { numberOf } from './plane.ts';
+import { CHOSEN, COLOR, locate, MISSING, SIZE, WORDS } from './record.ts';
+import { type Domain, domainOf } from './scales.ts';
+
+/** How many marks stand for all of them when the map is fitted. */
+const SAMPLE = 4000;
+
+/**
+ * A map's rows, packed for the graphics card. A change rewrites only its own records: they hold amounts and not
+ * pixels or colours, so a new scale or theme leaves them alone. The last mark takes the slot of one that goes.
+ */
+export class MarkSet {
+  readonly kind: Marks['kind'];
+  readonly size: Field | undefined;
+  /** Set if the colour stands for a category. */
+  readonly categories: Categories | undefined;
+  /** By slot. */
+  readonly rows: Row[] = [];
+  /** Two views of the same records. */
+  ints = new Int32Array(256 * WORDS);
+  floats = new Float32Array(this.ints.buffer);
+  sizes: Domain | undefined;
+  amounts: Domain | undefined;
+  readonly #marks: Marks;
+  readonly #color: Field | undefined;
+  readonly #idOf: (row: Row) => RowId;
+  readonly #slots = new Map<RowId, number>();
+  readonly #unplaced = new Set<RowId>();
+  #isChosen: (row: Row) => boolean = () => false;
+  #dirty = { from: Number.POSITIVE_INFINITY, to: 0 };
+
+  constructor({ marks, color }: Pick<MapPanel, 'marks' | 'color'>, idOf: (row: Row) => RowId) {
+    this.kind = marks.kind;
+    this.size = marks.kind === 'cells' ? undefined : marks.size;
+    this.categories = color && !isAmount(color) ? new Categories() : undefined;
+    this.#marks = marks;
+    this.#color = color;
+    this.#idOf = idOf;
+  }
+
+  get count(): number {
+    return this.rows.length;
+  }
+
+  /** How many rows have no place on the globe. */
+  get leftOut(): number {
+    return this.#unplaced.size;
+  }
+
+  slotOf(row: Row): number | undefined {
+    return this.#slots.get(this.#idOf(row));
+  }
+
+  apply({ reset, upsert, remove }: Delta): void {
+    if (reset) {
+      this.rows.length = 0;
+      this.#slots.clear();
+      this.#unplaced.clear();
+      this.categories?.clear();
+    }
+    for (const row of remove) this.#remove(this.#idOf(row));
+    for (const row of upsert) this.#upsert(row);
+    if (this.categories?.settle()) this.#rewrite(COLOR, (row) => this.#colorOf(row));
+    if (this.size) this.sizes = domainOf(0, Math.max(0, this.#extremes(SIZE)[1]), this.sizes);
+    if (this.#color && !this.categories) this.amounts = domainOf(...this.#extremes(COLOR), this.amounts);
+  }
+
+  choose(isChosen: (row: Row) => boolean): void {
+    this.#isChosen = isChosen;
+    this.#rewrite(CHOSEN, (row) => Number(isChosen(row)));
+  }
+
+  /** The slots that have changed since the last call. */
+  takeDirty(): { from: number; to: number } {
+    const { from, to } = this.#dirty;
+    this.#dirty = { from: Number.POSITIVE_INFINITY, to: 0 };
+    return { from, to: Math.min(to, this.count) };
+  }
+
+  /** The places of evenly spread marks, with both corners of a cell and both ends of a route. */
+  sample(): [x: number, y: number][] {
+    const places: [number, number][] = [];
+    const step = Math.ceil(this.count / SAMPLE);
+    for (let slot = 0; slot < this.count; slot += step) {
+      const [x = 0, y = 0, farX = 0, farY = 0] = this.ints.subarray(slot * WORDS, slot * WORDS + SIZE);
+      places.push([x, y]);
+      if (this.kind !== 'points') places.push([farX, farY]);
+    }
+    return places;
+  }
+
+  #upsert(row: Row): void {
+    const id = this.#idOf(row);
+    const place = locate(this.#marks, row);
+    if (!place) {
+      this.#remove(id);
+      this.#unplaced.add(id);
+      return;
+    }
+    let slot = this.#slots.get(id);
+    if (slot === undefined) {
+      slot = this.count;
+      this.#slots.set(id, slot);
+      this.#unplaced.delete(id);
+      if (slot * WORDS === this.ints.length) this.#grow();
+    }
+    this.#tally(row, 1);
+    this.#tally(this.rows[slot], -1);
+    this.rows[slot] = row;
+    const at = slot * WORDS;
+    this.ints.set(place, at);
+    this.floats[at + SIZE] = amountOf(row, this.size);
+    this.floats[at + COLOR] = this.#colorOf(row);
+    this.floats[at + CHOSEN] = Number(this.#isChosen(row));
+    this.#touch(slot);
+  }
+
+  #remove(id: RowId): void {
+    this.#unplaced.delete(id);
+    const slot = this.#slots.get(id);
+    if (slot === undefined) return;
+    this.#slots.delete(id);
+    this.#tally(this.rows[slot], -1);
+    const last = this.rows.pop() as Row;
+    if (slot === this.count) return;
+    this.rows[slot] = last;
+    this.#slots.set(this.#idOf(last), slot);
+    this.ints.copyWithin(slot * WORDS, this.count * WORDS, (this.count + 1) * WORDS);
+    this.#touch(slot);
+  }
+
+  #colorOf(row: Row): number {
+    if (!this.#color) return 0;
+    return this.categories ? this.categories.colorOf(row[this.#color.name]) : amountOf(row, this.#color);
+  }
+
+  #tally(row: Row | undefined, change: 1 | -1): void {
+    if (row && this.#color) this.categories?.count(row[this.#color.name], change);
+  }
+
+  #rewrite(word: number, valueFor: (row: Row) => number): void {
+    for (let slot = 0; slot < this.count; slot++) this.floats[slot * WORDS + word] = valueFor(this.rows[slot] as Row);
+    this.#dirty = { from: 0, to: this.count };
+  }
+
+  #extremes(word: number): [least: number, most: number] {
+    const { floats, count } = this;
+    let least = Number.POSITIVE_INFINITY;
+    let most = Number.NEGATIVE_INFINITY;
+    for (let at = word; at < count * WORDS; at += WORDS) {
+      const value = floats[at] as number;
+      if (value < least && value > MISSING / 2) least = value;
+      if (value > most) most = value;
+    }
+    return [least, most];
+  }
+
+  #touch(slot: number): void {
+    this.#dirty.from = Math.min(this.#dirty.from, slot);
+    this.#dirty.to = Math.max(this.#dirty.to, slot + 1);
+  }
+
+  #grow(): void {
+    const ints = new Int32Array(this.ints.length * 2);
+    ints.set(this.ints);
+    this.ints = ints;
+    this.floats = new Float32Array(ints.buffer);
+  }
+}
+
+function amountOf(row: Row, field: Field | undefined): number {
+  const amount = field ? numberOf(row[field.name]) : Number.NaN;
+  return Math.abs(amount) < -MISSING / 2 ? amount : MISSING;
+}

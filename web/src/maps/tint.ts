@@ -1,0 +1,29 @@
+import type { MapPanel } from '../../../src/dashboards/model.ts';
+import { COLORS } from './categories.ts';
+import type { MarkSet } from './marks.ts';
+import type { Domain } from './scales.ts';
+
+/** What the colour of a mark says, for the shaders and for the legend. */
+export interface Tint {
+  /** CSS variables: one for each category, or the stops of the scale. That at `COLORS` is for the rest, and NULL. */
+  variables: string[];
+  /** An amount's share of the domain, raised to `power`, is its place along the stops. */
+  scale?: { domain: Domain; power: number };
+}
+
+// The theme's first two stops would be lost against the land.
+const rising = ['--scale-2', '--scale-3', '--scale-4', '--scale-5', '--scale-6'];
+const signed = ['--bad', '--series-6', '--series-rest', '--series-7', '--accent'];
+
+export function tintOf({ color }: Pick<MapPanel, 'color'>, marks: MarkSet): Tint {
+  const filled = (variables: string[]): string[] =>
+    Array.from({ length: COLORS + 1 }, (_, index) => variables[index] ?? '--series-rest');
+  if (marks.categories) return { variables: filled(Array.from({ length: COLORS }, (_, index) => `--series-${index}`)) };
+  if (!marks.amounts) return { variables: filled(['--series-0']) };
+  const [low, high] = marks.amounts;
+  const most = Math.max(-low, high);
+  if (low < 0 && high > 0) return { variables: filled(signed), scale: { domain: [-most, most], power: 1 } };
+  // A few great counts would leave all the others one colour.
+  const power = color?.additive && low === 0 && high >= 200 ? 0.5 : 1;
+  return { variables: filled(rising), scale: { domain: marks.amounts, power } };
+}

@@ -1,0 +1,113 @@
+import { GPUInitializationError } from 'maplibre-gl';
+import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from 'react';
+import type { MapPanel } from '../../../src/dashboards/model.ts';
+import type { Feed } from '../live/feed.ts';
+import { useStore } from '../live/hooks.ts';
+import { usePage } from '../page.ts';
+import type { ViewProps } from '../panels/kind.ts';
+import type { Ground } from './basemap.ts';
+import { Buttons } from './buttons.tsx';
+import { Details } from './details.tsx';
+import { Legend } from './legend.tsx';
+import { Listing } from './listing.tsx';
+import './map.css';
+import { Scene } from './scene.ts';
+
+const sourceNames: Record<Ground['missing'][number], string> = {
+  countries: 'The countries',
+  outlines: 'The outlines',
+  streets: 'Some street tiles',
+};
+
+/** The dashboards are fetched again after each edit and each reconnect. Only a change to this panel makes a new map. */
+export function MapView(props: ViewProps<MapPanel>): ReactNode {
+  return <Mounted key={JSON.stringify(props.panel)} {...props} />;
+}
+
+function Mounted({ feed, values, setControls, ...props }: ViewProps<MapPanel>): ReactNode {
+  const page = usePage();
+  const [panel] = useState(props.panel);
+  const container = useRef<HTMLDivElement>(null);
+  const [scene, setScene] = useState<Scene | 'no WebGL'>();
+  const keysId = useId();
+  const set = useEffectEvent(setControls);
+  useEffect(() => {
+    try {
+      const made = new Scene(container.current as HTMLElement, panel, feed, page, (changes) => set(changes));
+      made.basemap.map.getCanvas().setAttribute('aria-describedby', keysId);
+      setScene(made);
+      return () => made.remove();
+    } catch (error) {
+      if (!(error instanceof GPUInitializationError)) throw error;
+      setScene('no WebGL');
+    }
+  }, [panel, feed, page, keysId]);
+  useEffect(() => {
+    if (scene instanceof Scene) scene.setValues(values);
+  }, [scene, values]);
+
+  if (scene === 'no WebGL') {
+    return (
+      <p className="map-absent">
+        A map needs WebGL 2, which this browser lacks or has turned off. Turn on graphics acceleration, or try another
+        browser.
+      </p>
+    );
+  }
+  const action = panel.pick ? 'picks the place' : Object.keys(panel.click).length > 0 && 'chooses the mark';
+  return (
+    <div className="map" data-pick={panel.pick && true}>
+      <div ref={container} className="map-canvas" />
+      <p id={keysId} className="map-keys">
+        Arrow keys move, + and − zoom{action && `, and Enter ${action} at the cross`}.
+      </p>
+      {scene && (
+        <>
+          <Buttons scene={scene} />
+          <Notes panel={panel} scene={scene} feed={feed} />
+          <Details panel={panel} pointer={scene.pointer} />
+        </>
+      )}
+    </div>
+  );
+}
+
+/** All that is written about the marks and the ground. */
+function Notes({ panel, scene, feed }: { panel: MapPanel; scene: Scene; feed: Feed }): ReactNode {
+  useStore(scene, (version) => version);
+  const { countries, streets, missing } = useStore(scene.basemap, (ground) => ground);
+  const { leftOut } = scene.marks;
+  const { attribution } = panel.streets;
+  return (
+    <>
+      <div className="map-foot">
+        <Legend panel={panel} scene={scene} />
+        <div className="map-notes">
+          {missing.map((source) => (
+            <p key={source} role="status" className="badge">
+              {sourceNames[source]} could not be loaded
+            </p>
+          ))}
+          {leftOut > 0 && (
+            <p title="Their coordinates are NULL or off the globe.">
+              {leftOut.toLocaleString()} {leftOut === 1 ? 'row has' : 'rows have'} no place
+            </p>
+          )}
+          {countries && !streets && <p>Made with Natural Earth</p>}
+          {streets && attribution && (
+            <p>
+              {attribution.includes('OpenStreetMap') ? (
+                <a href="https://www.openstreetmap.org/copyright" target="_blank" rel="noreferrer">
+                  {attribution}
+                </a>
+              ) : (
+                attribution
+              )}
+            </p>
+          )}
+        </div>
+      </div>
+      <Listing panel={panel} marks={scene.marks} feed={feed} />
+    </>
+  );
+}
