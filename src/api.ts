@@ -60,7 +60,12 @@ export type Summary =
   /** Rows of `low`, `high` and `count`, for up to `bins` stretches of a round width. Empty ones have no row. */
   | { kind: 'bins'; x: string; bins: number; weight?: string }
   /** Rows of `value` and `count`, for each value of a column that is not NULL. */
-  | { kind: 'values'; column: string };
+  | { kind: 'values'; column: string }
+  /**
+   * Of rejects: rows of `name`, `cause`, `count`, `first` and `last`, for each stream or sink. A cause is a reason
+   * without the offending values. `where: { _cause }` selects the rejects that have one.
+   */
+  | { kind: 'causes' };
 
 export interface Result<Row = Record<string, unknown>> {
   columns: Column[];
@@ -153,7 +158,11 @@ export interface RelationInfo {
   /** Rows that a stream or table has accepted and rejected. */
   counts?: { accepted: number; rejected: number };
   watermark?: string;
+  /** What feeds a stream or table besides HTTP. `off` says why it does not run. */
+  connector?: { name: string; off?: string };
   source?: SourceStatus;
+  /** How a view is maintained. */
+  upkeep?: Pick<ViewExplanation, 'stages' | 'state'>;
   work?: ViewWork;
   error?: string;
 }
@@ -166,7 +175,7 @@ export interface ProjectInfo {
   /** The time on the server's clock. */
   now: string;
   relations: RelationInfo[];
-  sinks: { name: string; from: string; connector: string; error?: string }[];
+  sinks: { name: string; from: string; connector: string; off?: string; error?: string }[];
   /** The mistakes of an edit that was not applied, as they are printed. */
   mistakes?: string;
 }

@@ -1,4 +1,5 @@
 import type { RelationInfo, ViewExplanation } from '../api.ts';
+import { whyOff } from '../connectors/off.ts';
 import { type RelationPlan, type ViewPlan, visibleKey } from '../plan/catalog.ts';
 import { inputIdOf, ownStreams } from '../plan/inputs.ts';
 import type { QueryPlan } from '../plan/project.ts';
@@ -43,12 +44,16 @@ export function describeRelations(core: Core): RelationInfo[] {
       const { entry, source } = journal.input(inputIdOf(definition));
       const { name, kind, schema, span } = definition;
       const counts = { accepted: entry.accepted, rejected: entry.rejected };
-      return { span, info: { ...common(name, kind), format: schema.options.format, counts, source } };
+      const connector = definition.source && {
+        name: definition.source.connector,
+        off: whyOff(definition.source.options),
+      };
+      return { span, info: { ...common(name, kind), format: schema.options.format, counts, connector, source } };
     }),
-    ...viewDefinitions.map(({ name, span, select }) => ({
-      span,
-      info: { ...common(name, 'view'), sql: textOf(select) },
-    })),
+    ...viewDefinitions.map(({ name, span, select }) => {
+      const upkeep = upkeepOf(blueprint.catalog.get(name.toLowerCase()) as ViewPlan);
+      return { span, info: { ...common(name, 'view'), sql: textOf(select), upkeep } };
+    }),
     ...queries.map(({ name, span, select }) => {
       const { sources } = blueprint.queries.get(name.toLowerCase()) as QueryPlan;
       const origin = { reads: namesOf(sources), sql: textOf(select), present: iso(pastPresentOf(core, sources)) };
@@ -64,10 +69,12 @@ export function describeRelations(core: Core): RelationInfo[] {
 export function explainViews({ project, catalog }: Blueprint): ViewExplanation[] {
   return project.views.flatMap(({ name }) => {
     const plan = catalog.get(name.toLowerCase());
-    return plan?.kind === 'view'
-      ? [{ name, key: visibleKey(plan.shape) ?? hiddenKey, stages: plan.notes, state: stateOf(plan) }]
-      : [];
+    return plan?.kind === 'view' ? [{ name, key: visibleKey(plan.shape) ?? hiddenKey, ...upkeepOf(plan) }] : [];
   });
+}
+
+function upkeepOf(plan: ViewPlan): Pick<ViewExplanation, 'stages' | 'state'> {
+  return { stages: plan.notes, state: stateOf(plan) };
 }
 
 function stateOf({ stages, shape, retentionMs, keepsExpired }: ViewPlan): string {

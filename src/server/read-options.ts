@@ -28,6 +28,7 @@ const summary = z.discriminatedUnion('kind', [
     weight: z.string().optional(),
   }),
   z.strictObject({ kind: z.literal('values'), column: z.string() }),
+  z.strictObject({ kind: z.literal('causes') }),
 ]);
 
 export const readOptions = z

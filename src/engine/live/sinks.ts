@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import type { ProjectInfo } from '../../api.ts';
+import { whyOff } from '../../connectors/off.ts';
 import { openSink, runSink, type Sink, wantsChangedIds } from '../../delivery/sink.ts';
 import { digestOf } from '../../digest.ts';
 import { messageOf } from '../../error.ts';
@@ -38,7 +39,7 @@ export class Sinks {
 
   describe(): ProjectInfo['sinks'] {
     return this.#core.blueprint.sinks.map(({ name, from, target }) => ({
-      ...{ name, from: from.name, connector: target.connector },
+      ...{ name, from: from.name, connector: target.connector, off: whyOff(target.options) },
       error: this.#open.get(name)?.error,
     }));
   }

@@ -2,8 +2,9 @@
 import type { ReadOptions } from '../../api.ts';
 import type { Shape } from '../../plan/stages.ts';
 import type { Column } from '../../sql/database.ts';
-import { identifier } from '../../sql/quote.ts';
+import { identifier, literal } from '../../sql/quote.ts';
 import type { Syntax } from '../../sql/syntax.ts';
+import { causeOf, holdsRejects } from './causes.ts';
 import { columnFinder, type StoredColumn } from './columns.ts';
 import { type Bounds, boundConditions } from './period.ts';
 import { searchConditions } from './search.ts';
@@ -40,7 +41,7 @@ export async function selectionOf(
   bounds: Bounds | undefined,
 ): Promise<Selection> {
   const find = columnFinder(origin.name, origin.columns);
-  const summary = options.summary && summarizer(options.summary, find);
+  const summary = options.summary && summarizer(options.summary, find, origin);
   const own = summary && 'key' in summary.result ? summary.result : undefined;
   const asked = (own ? summary?.reads : options.columns)?.map((name) => find(name, 'to select')) ?? origin.columns;
   const needed = own ? [] : [...origin.key, ...(summary?.reads ?? [])];
@@ -48,6 +49,10 @@ export async function selectionOf(
 
   const where = searchConditions(options.search ?? '', asked, origin.columns);
   for (const [name, text] of Object.entries(options.where ?? {})) {
+    if (name === '_cause' && holdsRejects(origin.name)) {
+      where.push(`${causeOf(identifier(find('reason', 'to filter by').field))} = ${literal(text)}`);
+      continue;
+    }
     const { field, type } = find(name, 'to filter by');
     where.push(`${identifier(field)} = ${await typedValue(syntax, text, type, `the value of "${name}"`)}`);
   }

@@ -2,6 +2,7 @@ import type { Summary } from '../../api.ts';
 import type { Column } from '../../sql/database.ts';
 import { identifier } from '../../sql/quote.ts';
 import { isNumeric, isTemporal } from '../../sql/types.ts';
+import { causeOf, requireRejects } from './causes.ts';
 import { type FindColumn, requireType } from './columns.ts';
 
 /** A summary as SQL over a SELECT of named columns. */
@@ -15,7 +16,11 @@ export interface Summarizer {
   select(rows: string): string;
 }
 
-export function summarizer(summary: Summary, find: FindColumn): Summarizer {
+export function summarizer(
+  summary: Summary,
+  find: FindColumn,
+  relation: { name: string; columns: Column[] },
+): Summarizer {
   const named = (name: string): Column => find(name, 'to sum up');
   const amount = (name: string): Column => {
     requireType(named(name), isNumeric, 'a summary needs a column of numbers');
@@ -24,6 +29,9 @@ export function summarizer(summary: Summary, find: FindColumn): Summarizer {
   switch (summary.kind) {
     case 'values':
       return values(named(summary.column));
+    case 'causes':
+      requireRejects(relation.name);
+      return causes(relation.columns);
     case 'bins':
       return bins(amount(summary.x), summary.bins, summary.weight === undefined ? undefined : amount(summary.weight));
     case 'thinned': {
@@ -46,6 +54,23 @@ function values({ name, type }: Column): Summarizer {
     order: ['-count', 'value'],
     select: (rows) =>
       `SELECT ${value} AS value, count(*) AS count FROM (${rows}) WHERE ${value} IS NOT NULL GROUP BY 1`,
+  };
+}
+
+/** The first column names the stream or the sink. All are read, so that a search looks in each. */
+function causes(all: Column[]): Summarizer {
+  const [text, time] = ['VARCHAR', 'TIMESTAMP WITH TIME ZONE'];
+  const types = { name: text, cause: text, count: 'BIGINT', first: time, last: time };
+  return {
+    reads: all.map(({ name }) => name),
+    result: { columns: Object.entries(types).map(([name, type]) => ({ name, type })), key: ['name', 'cause'] },
+    order: ['-count'],
+    // Reasons repeat, and the patterns are what costs.
+    select: (
+      rows,
+    ) => `SELECT name, ${causeOf('reason')} AS cause, sum(n)::BIGINT AS count, min(earliest) AS "first", max(latest) AS "last"
+FROM (SELECT ${identifier((all[0] as Column).name)} AS name, reason, count(*) AS n, min(arrived) AS earliest, max(arrived) AS latest FROM (${rows}) GROUP BY ALL)
+GROUP BY ALL`,
   };
 }
 
