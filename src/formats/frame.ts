@@ -39,7 +39,8 @@ export function frame(bytes: Uint8Array, context: File & { framing: unknown; atE
   if (!atEnd && (document || (judged && count === undefined))) return { ...nothing, whole: true };
   const cut = cutFile(asBuffer(bytes), context, (context.framing ?? { first: true }) as Framing, { atEnd, count });
   if (cut === 'whole') return { ...nothing, whole: true };
-  if (!cut || cut.consumed === 0) return nothing;
+  // A file's last batch is short of `batch_rows`.
+  if (!cut || cut.consumed === 0) return count === undefined ? nothing : { ...nothing, whole: true };
   // A file with no records still says something: that a mirrored table is empty.
   const delivered = cut.records.length > 0 || (atEnd && cut.framing.first);
   const batch = { bytes: cut.records, format, origin, framing: cut.framing };

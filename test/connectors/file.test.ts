@@ -151,3 +151,13 @@ test('a mirror gets the whole file at each change, and nothing from an empty or 
   write('t.csv', 'n\n2');
   await delivered('n\n1\n2\n', 'n\n2');
 });
+
+test("a followed file's last batch is read, though it is short of batch_rows", async () => {
+  const { host, write, append } = rig('a.jsonl', { format: { on_violation: 'reject_batch', batch_rows: 3 } });
+  write('a.jsonl', jsonLines(1, 5));
+  await host.start();
+  await host.has(range(1, 5));
+  append('a.jsonl', jsonLines(6));
+  await host.has(range(1, 6));
+  expect(host.batches.map(({ text }) => text.match(/\n/g).length)).toEqual([3, 2, 1]);
+});

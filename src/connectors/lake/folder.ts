@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
-import { publishFile, syncPath } from '../../storage/durable.ts';
+import { syncPath } from '../../storage/durable.ts';
 import type { Move } from './catalog.ts';
 import { escapeName } from './layout.ts';
 
@@ -46,12 +46,14 @@ export class LakeFolder {
     for (const path of paths) await syncPath(this.resolve(path));
   }
 
+  /** The moves have been flushed. */
   async apply(moves: Move[]): Promise<void> {
     for (const { staged, path } of moves) {
       if (!staged) await this.#remove(path);
       else if (existsSync(this.resolve(staged))) {
         await this.makeFolder(posix.dirname(path));
-        await publishFile(this.resolve(staged), this.resolve(path));
+        await rename(this.resolve(staged), this.resolve(path));
+        await syncPath(dirname(this.resolve(path)));
       }
     }
   }

@@ -58,9 +58,10 @@ export class Revision {
   async revise(segment: Segment, range: Range): Promise<void> {
     if (segment.files.length === 0) return this.append(segment, range);
     const wanted = await this.#checksums(this.#live(range));
+    const held = await this.#heldChecksums(segment.files);
     const stale: LakeFile[] = [];
     for (const file of segment.files) {
-      if (await this.#holds(file, wanted.get(file.folder)?.checksum)) wanted.delete(file.folder);
+      if (held.has(file.folder) && held.get(file.folder) === wanted.get(file.folder)?.checksum) wanted.delete(file.folder);
       else stale.push(file);
     }
     const keys = [...wanted.values()].map(({ key }) => `${key}::UBIGINT`);
@@ -146,21 +147,25 @@ export class Revision {
   async #checksums(live: string): Promise<Map<string, { key: bigint; checksum: string }>> {
     const { partitionBy } = this.#shape;
     const groups = await this.#snapshot.connection.rows<{ key: bigint; texts: (string | null)[]; checksum: string }>(
-      `SELECT ${partitionKey(partitionBy)} AS key, ${partitionTexts(partitionBy, (value) => `first(${value})`)} AS texts,
+      `SELECT ${partitionKey(partitionBy)} AS key, ${partitionTexts(partitionBy)} AS texts,
          ${this.#checksum()} AS checksum
        FROM (${live}) GROUP BY 1`,
     );
     return new Map(groups.map((group) => [partitionFolder(partitionBy, group.texts), group]));
   }
 
-  /** Whether the file's rows, but for the expired, have this checksum. */
-  async #holds(file: LakeFile, checksum: string | undefined): Promise<boolean> {
-    if (this.#catalog.stamped && !file.stamps) return false;
-    const found = await this.#snapshot.connection.row<{ checksum: string | null }>(
-      `SELECT ${this.#checksum()} AS checksum FROM (${this.#stored(file)})
-       WHERE NOT (${file.stamps ? this.#expired() : 'false'})`,
-    );
-    return found.checksum === (checksum ?? null);
+  /** By folder, the checksum of each file's rows but for the expired. A file that lacks its stamps has no entry. */
+  async #heldChecksums(files: LakeFile[]): Promise<Map<string, string | undefined>> {
+    if (!this.#catalog.stamped) {
+      const all = await this.#checksums(`FROM ${readParquet(files.map((file) => this.#shape.folder.resolve(pathOf(file))))}`);
+      return new Map([...all].map(([folder, { checksum }]) => [folder, checksum]));
+    }
+    const held = new Map<string, string | undefined>();
+    for (const file of files.filter(({ stamps }) => stamps)) {
+      const own = await this.#checksums(`FROM (${this.#stored(file)}) WHERE NOT (${this.#expired()})`);
+      held.set(file.folder, own.get(file.folder)?.checksum);
+    }
+    return held;
   }
 
   /** Checksums are never stored, as DuckDB's hash may change with its version. */

@@ -51,13 +51,16 @@ export class Staging {
       }
     }
     const folders = new Map<string, Rows>();
-    for (const parts of partitions.values()) {
-      const paths = parts.map((part) => this.#folder.resolve(part.staged));
-      const { texts } = await this.#connection.row<{ texts: (string | null)[] }>(
-        `SELECT ${partitionTexts(partitionBy)} AS texts FROM ${readParquet(paths.slice(0, 1))} LIMIT 1`,
-      );
+    if (partitions.size === 0) return folders;
+    const pathOf = ({ staged }: Staged): string => this.#folder.resolve(staged);
+    const samples = readParquet([...partitions.values()].map(([first]) => pathOf(first as Staged)));
+    const found = await this.#connection.rows<{ key: bigint; texts: (string | null)[] }>(
+      `SELECT ${partitionKey(partitionBy)} AS key, ${partitionTexts(partitionBy)} AS texts FROM ${samples} GROUP BY 1`,
+    );
+    for (const { key, texts } of found) {
+      const parts = partitions.get(`__partition=${key}`) as Staged[];
       const file = final && parts.length === 1 ? parts[0] : undefined;
-      folders.set(partitionFolder(partitionBy, texts), { select: `FROM ${readParquet(paths)}`, file });
+      folders.set(partitionFolder(partitionBy, texts), { select: `FROM ${readParquet(parts.map(pathOf))}`, file });
     }
     return folders;
   }
@@ -91,6 +94,7 @@ export function partitionKey(partitionBy: Column[]): string {
   return `hash(${partitionBy.map(partitionValue).join(', ') || 0})`;
 }
 
-export function partitionTexts(partitionBy: Column[], pick = (value: string): string => value): string {
-  return `[${partitionBy.map((column) => `${pick(partitionValue(column))}::VARCHAR`).join(', ')}]::VARCHAR[]`;
+/** SQL for the values that name a folder, in a SELECT that groups by `partitionKey`. */
+export function partitionTexts(partitionBy: Column[]): string {
+  return `[${partitionBy.map((column) => `first(${partitionValue(column)})::VARCHAR`).join(', ')}]::VARCHAR[]`;
 }
