@@ -1,12 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { webServer } from '../connectors/peers.ts';
 import { openProject } from '../delivery/project.ts';
+import { read, samples, serveSystem, snapshots, stationsIn, systems } from './gbfs-systems.ts';
 
-const samples = join(process.env.FRESHET_SAMPLES, 'gbfs');
-const read = (system, name) => readFileSync(join(samples, system, name), 'utf8');
-const stationsIn = (text) => JSON.parse(text).data.stations;
 const byId = (a, b) => (a.station_id < b.station_id ? -1 : 1);
 
 const status = `station_id VARCHAR NOT NULL, num_bikes_available INTEGER NOT NULL, num_docks_available INTEGER,
@@ -19,33 +16,9 @@ const pipeline = `
   CREATE STREAM reports (${status}) WITH (connector = 'gbfs', url = '\${GBFS}', feed = 'station_status');
   CREATE VIEW stations AS FROM status LEFT JOIN information USING (station_id);`;
 
-const enveloped = (...stations) => `{"data": {"stations": [${stations}]}}`;
-const snapshots = readdirSync(join(samples, 'oslo-v2.2'))
-  .filter((name) => name.startsWith('station_status.'))
-  .sort()
-  .map((name) => read('oslo-v2.2', name));
-
-/** The feeds that a sample does not hold as they are served. */
-const madeUp = {
-  'oslo-v2.2': { station_status: snapshots[0] },
-  'oslo-v2.3': { station_information: enveloped() },
-  'oslo-v3.0-one-station': {
-    station_information: enveloped(read('oslo-v3.0-one-station', 'station_information.record.json')),
-    station_status: enveloped(read('oslo-v3.0-one-station', 'station_status.record.json')),
-  },
-};
-
-/** Serves a system on loopback. Every address in its discovery file is turned to this server. */
 async function serve(system) {
-  const names = ['station_information', 'station_status'];
-  const feeds = Object.fromEntries(names.map((name) => [name, madeUp[system]?.[name] ?? read(system, `${name}.json`)]));
-  const site = await webServer(({ url }) => feeds[/(\w+)\.json$/.exec(url)[1]]);
-  const discovery = readdirSync(join(samples, system)).includes('gbfs.json')
-    ? JSON.parse(read(system, 'gbfs.json'))
-    : { data: { en: { feeds: names.map((name) => ({ name, url: `${site.url}/${name}.json` })) } } };
-  feeds.gbfs = JSON.stringify(discovery, (key, value) => (key === 'url' ? site.url + new URL(value).pathname : value));
-  const { freshet } = await openProject(pipeline, { GBFS: `${site.url}/gbfs.json` });
-  return { feeds, freshet };
+  const { feeds, url } = await serveSystem(system);
+  return { feeds, freshet: (await openProject(pipeline, { GBFS: url })).freshet };
 }
 
 function reportOf(record) {
@@ -72,17 +45,6 @@ async function expectStations(freshet, feeds) {
   expect((await freshet.read('stations')).rows.sort(byId)).toEqual(expectedStations(feeds).sort(byId));
   expect((await freshet.read('freshet.rejects')).rows).toEqual([]);
 }
-
-const systems = [
-  ['dubai-careem-v2.3', 278, 279],
-  ['nantes-v3.0', 9, 9],
-  ['nashville-bcycle-v1.1', 22, 22],
-  ['oslo-v2.2', 260, 260],
-  ['oslo-v2.3', 0, 255],
-  ['oslo-v3.0-one-station', 1, 1],
-  ['paris-velib-v1', 1485, 1485],
-  ['toulouse-v2.3', 7, 7],
-];
 
 test('every system has a case', () => {
   expect(readdirSync(samples).sort()).toEqual([...systems.map(([name]) => name), 'toulouse-jcdecaux-2020'].sort());

@@ -4,14 +4,12 @@ position: 1
 controls:
   station: { type: value, default: "1" }
 panels:
-  - {
-      type: number,
-      from: totals,
-      title: Network,
-      values: [bikes, free_docks, stations, empty, full],
-      width: 12,
-      height: 1,
-    }
+  - type: number
+    from: totals
+    title: Network
+    values: [bikes, free_docks, stations, empty, full]
+    width: 12
+    height: 1
   - type: map
     title: Bikes available
     from: availability
@@ -29,16 +27,14 @@ panels:
     columns: [name, address, bikes, docks]
     width: 5
     height: 1
-  - {
-      type: area,
-      title: The station's day,
-      from: station_day,
-      x: ts,
-      y: [bikes, docks],
-      stacked: true,
-      width: 5,
-      height: 3,
-    }
+  - type: area
+    title: The station's day
+    from: station_day
+    x: ts
+    y: [bikes, docks]
+    stacked: true
+    width: 5
+    height: 3
   - type: table
     title: Latest changes
     from: latest_changes

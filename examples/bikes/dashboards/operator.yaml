@@ -27,21 +27,17 @@ panels:
     columns: [name, empty_since]
     order: empty_since
     width: 4
-  - {
-      type: table,
-      title: Empty stations,
-      from: availability,
-      where: { state: empty },
-      columns: [name, docks],
-      order: -docks,
-      width: 4,
-    }
-  - {
-      type: table,
-      title: Full stations,
-      from: availability,
-      where: { state: full },
-      columns: [name, bikes],
-      order: -bikes,
-      width: 4,
-    }
+  - type: table
+    title: Empty stations
+    from: availability
+    where: { state: empty }
+    columns: [name, docks]
+    order: -docks
+    width: 4
+  - type: table
+    title: Full stations
+    from: availability
+    where: { state: full }
+    columns: [name, bikes]
+    order: -bikes
+    width: 4

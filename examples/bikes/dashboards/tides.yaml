@@ -11,28 +11,24 @@ panels:
     y: [departures, arrivals]
     stacked: false
     width: 12
-  - {
-      type: ranking,
-      title: Top origins,
-      from: traffic,
-      labels: station,
-      values: departures,
-      order: -departures,
-      limit: 10,
-      width: 3,
-      height: 5,
-    }
-  - {
-      type: ranking,
-      title: Top destinations,
-      from: traffic,
-      labels: station,
-      values: arrivals,
-      order: -arrivals,
-      limit: 10,
-      width: 3,
-      height: 5,
-    }
+  - type: ranking
+    title: Top origins
+    from: traffic
+    labels: station
+    values: departures
+    order: -departures
+    limit: 10
+    width: 3
+    height: 5
+  - type: ranking
+    title: Top destinations
+    from: traffic
+    labels: station
+    values: arrivals
+    order: -arrivals
+    limit: 10
+    width: 3
+    height: 5
   - type: heatmap
     title: Usual fill by hour of day
     description: The 20 stations that swing most, over all their history.

@@ -4,15 +4,13 @@ position: 1
 controls:
   time: { type: time, default: 15m }
 panels:
-  - {
-      type: number,
-      title: Latest run,
-      from: runs,
-      values: [foo, nonfoo, foo_pct],
-      trend: last_report,
-      width: 12,
-      height: 1,
-    }
+  - type: number
+    title: Latest run
+    from: runs
+    values: [foo, nonfoo, foo_pct]
+    trend: last_report
+    width: 12
+    height: 1
   - { type: line, title: Counters, from: counters, x: timestamp, y: value, by: name, where: { uuid: $run }, width: 12 }
   - type: table
     title: Final counts per run

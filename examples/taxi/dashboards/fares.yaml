@@ -21,23 +21,19 @@ panels:
     width: 6
     height: 7
   - { type: bars, title: Rides per month, from: months, x: month, y: rides, width: 6, height: 2 }
-  - {
-      type: line,
-      title: Average fare,
-      from: months,
-      x: month,
-      y: { column: average_fare, unit: USD },
-      width: 6,
-      height: 2,
-    }
-  - {
-      type: heatmap,
-      title: Rides by day and hour,
-      from: week,
-      x: hour,
-      y: day,
-      value: rides,
-      order: day_number,
-      width: 6,
-      height: 3,
-    }
+  - type: line
+    title: Average fare
+    from: months
+    x: month
+    y: { column: average_fare, unit: USD }
+    width: 6
+    height: 2
+  - type: heatmap
+    title: Rides by day and hour
+    from: week
+    x: hour
+    y: day
+    value: rides
+    order: day_number
+    width: 6
+    height: 3
