@@ -15,6 +15,8 @@ export interface OpenOptions {
   env?: Record<string, string | undefined>;
   /** What DuckDB may hold in memory, such as `4GB`; the rest goes to disk. `FRESHET_MEMORY_LIMIT` or `1GB` by default. */
   memoryLimit?: string;
+  /** With `false`, sources and sinks need no variables from `env`, and `start`, `runOnce` and `delete` are refused. */
+  connectors?: boolean;
   clock?: Clock;
   log?: Logger;
 }

@@ -49,9 +49,11 @@ export async function withOwner<T>(target: Target, work: (commands: Commands) =>
   let ownership: Ownership | undefined;
   const attempt = async (call: Call): Promise<unknown> => {
     if (!ownership) {
+      // Only an erasure has to reach the sinks.
+      const connectors = call.method === 'delete';
       const reached = await patiently(
         target,
-        async () => (await dial(dataDirectoryOf(target))) ?? own(target, 'passing'),
+        async () => (await dial(dataDirectoryOf(target))) ?? own(target, 'passing', connectors),
       );
       if ('call' in reached) return reached.call(call);
       ownership = reached;
@@ -80,12 +82,12 @@ function dataDirectoryOf({ directory, data }: Target): string {
   return data === undefined ? resolve(directory, '.freshet') : resolve(data);
 }
 
-async function own(target: Target, tenure: Tenure): Promise<Ownership> {
+async function own(target: Target, tenure: Tenure, connectors = true): Promise<Ownership> {
   const { directory, env, clock, log } = target;
   const data = dataDirectoryOf(target);
   // A command that finds an owner never pays for loading the engine.
   const { open } = await import('../index.ts');
-  const freshet = await open(directory, { data, env, clock, log });
+  const freshet = await open(directory, { data, env, connectors, clock, log });
   const stopListening = await listen(freshet, data, tenure).catch((error) => {
     log.warn(`other commands cannot reach this process, since "${data}" holds no socket: ${messageOf(error)}`);
   });

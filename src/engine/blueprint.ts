@@ -1,7 +1,7 @@
 import { type Dashboards, readDashboards } from '../dashboards/read.ts';
 import { checkSink } from '../delivery/sink.ts';
 import { digestOf } from '../digest.ts';
-import { messageOf } from '../error.ts';
+import { FreshetError, messageOf } from '../error.ts';
 import type { Catalog } from '../plan/catalog.ts';
 import { inputSpecsOf, type ProjectPlan, planInputs, planProject } from '../plan/project.ts';
 import { watermarkType } from '../plan/query.ts';
@@ -23,11 +23,18 @@ export interface Blueprint extends ProjectPlan, PlanContext, Dashboards {
   definitions: Definitions;
   /** Changes with any edit but that of a dashboard. */
   sqlDigest: string;
+  /** Whether its sources and sinks were checked, and can run. */
+  connectors: boolean;
   diagnostics: Diagnostic[];
   close(): void;
 }
 
 export const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+/** `busy`, since a command that has reached this process can do its work once the project is closed here. */
+export function requireConnectors({ connectors }: Blueprint): void {
+  if (!connectors) throw new FreshetError('busy', 'the project is open without its sources and sinks');
+}
 
 async function openPlanner({ timeZone, macros }: Definitions): Promise<{ connection: Connection; close(): void }> {
   const database = await Database.open({ timeZone });
@@ -40,8 +47,12 @@ async function openPlanner({ timeZone, macros }: Definitions): Promise<{ connect
   return { connection, close };
 }
 
-export async function drawBlueprint(directory: string, env: Record<string, string | undefined>): Promise<Blueprint> {
-  const { project, diagnostics } = await readProject(directory, env);
+export async function drawBlueprint(
+  directory: string,
+  env: Record<string, string | undefined>,
+  connectors = true,
+): Promise<Blueprint> {
+  const { project, diagnostics } = await readProject(directory, env, connectors);
   const { timeZone } = project;
   const definitions = {
     timeZone,
@@ -53,14 +64,25 @@ export async function drawBlueprint(directory: string, env: Record<string, strin
     const syntax = new Syntax(connection);
     const planned = await planProject(project, syntax);
     diagnostics.push(...planned.diagnostics);
-    for (const sink of planned.plan.sinks)
+    for (const sink of connectors ? planned.plan.sinks : [])
       diagnostics.push(...(await checkSinkOf(sink, planned.plan, connection, project)));
     const relations = await relationsOf(project, planned.plan, syntax);
     const declared = [...project.broken, ...[...project.views, ...project.queries].map(({ name }) => name)];
     const { diagnostics: found, ...dashboards } = await readDashboards(project.directory, relations, declared);
     diagnostics.push(...found);
     const sqlDigest = digestOf([definitions, sourcesOf(project)]);
-    return { ...planned.plan, ...dashboards, syntax, timeZone, project, definitions, sqlDigest, diagnostics, close };
+    return {
+      ...planned.plan,
+      ...dashboards,
+      syntax,
+      timeZone,
+      project,
+      definitions,
+      sqlDigest,
+      connectors,
+      diagnostics,
+      close,
+    };
   } catch (error) {
     close();
     throw error;

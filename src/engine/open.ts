@@ -34,14 +34,14 @@ export async function check(directory: string, options: OpenOptions = {}): Promi
 
 /** Opens a project as the one owner of its data directory. Its sources and sinks run only after `start`. */
 export async function open(directory: string, options: OpenOptions = {}): Promise<Freshet> {
-  const { env = process.env, clock = systemClock, log = silentLogger } = options;
+  const { env = process.env, clock = systemClock, log = silentLogger, connectors } = options;
   // Each part that has been opened, to be closed in the reverse order.
   const closers: (() => void | Promise<void>)[] = [];
   const closeAll = async (): Promise<void> => {
     for (const close of closers.splice(0).reverse()) await close();
   };
   try {
-    const blueprint = await drawBlueprint(directory, env);
+    const blueprint = await drawBlueprint(directory, env, connectors);
     let current = (): Blueprint => blueprint;
     closers.push(() => current().close());
     refuse(blueprint.diagnostics);
@@ -75,7 +75,7 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     await views.open();
     await recover(core);
     for (const warning of blueprint.diagnostics) log.warn(renderDiagnostics([warning]));
-    return new Pipeline(core, () => drawBlueprint(directory, env), closeAll);
+    return new Pipeline(core, () => drawBlueprint(directory, env, connectors), closeAll);
   } catch (error) {
     await closeAll();
     throw error;

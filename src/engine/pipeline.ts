@@ -21,7 +21,7 @@ import type { Diagnostic } from '../project/diagnostic.ts';
 import { renderDiagnostics } from '../project/render.ts';
 import { Leases } from '../storage/leases.ts';
 import { AdHoc } from './adhoc/adhoc.ts';
-import { type Blueprint, isError } from './blueprint.ts';
+import { type Blueprint, isError, requireConnectors } from './blueprint.ts';
 import type { Core } from './core.ts';
 import { describeRelations } from './describe.ts';
 import { conflictsOf, enforce } from './edit.ts';
@@ -117,6 +117,7 @@ export class Pipeline implements Freshet {
     const { log } = this.#core;
     const failed = (error: unknown): void => log.error(`An edit was not applied: ${messageOf(error)}`);
     return this.#upkept(async () => {
+      requireConnectors(this.#core.blueprint);
       this.#unwatch ??= watchProject(
         () => this.#refused ?? this.#core.blueprint,
         () => this.reload(),
@@ -131,6 +132,7 @@ export class Pipeline implements Freshet {
 
   runOnce(onProgress?: (progress: Progress) => void): Promise<Progress> {
     return this.#call(async () => {
+      requireConnectors(this.#core.blueprint);
       const before = this.#progress({ rows: 0, rejected: 0 });
       const timer = setInterval(() => onProgress?.(this.#progress(before)), progressMs);
       try {
@@ -193,6 +195,7 @@ export class Pipeline implements Freshet {
 
   delete(name: string, where: string): Promise<Erasure> {
     return this.#upkept(async () => {
+      requireConnectors(this.#core.blueprint);
       const input = this.#inputNamed(name);
       const erasure = await this.#adhoc.without(() => erase(this.#core, input, where));
       await this.#sinks.close('outdated');

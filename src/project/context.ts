@@ -10,4 +10,6 @@ export interface Context {
   macros: Macros;
   secrets: Secrets;
   mistakes: Mistakes;
+  /** Whether sources and sinks may run. If not, they do without their variables. */
+  connectors: boolean;
 }

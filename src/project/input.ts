@@ -44,7 +44,7 @@ export async function readInput(statement: Statement, context: Context): Promise
   await mistakes.attempt(() => cursor.end('WITH (...) or ";"'));
   const retentionMs = kind === 'stream' ? options.take(retentionOption)?.retention : undefined;
   const reading = await takeReading(options, context);
-  const source = takeSource(options, kind);
+  const source = takeSource(options, kind, context);
   if (!body) return undefined;
 
   const { columns, checks, ...keys } = body;
@@ -83,9 +83,11 @@ async function takeReading(options: Options, context: Context): Promise<Pick<Row
   }
 }
 
-function takeSource(options: Options, kind: InputDefinition['kind']): SourceSpec | undefined {
+function takeSource(options: Options, kind: InputDefinition['kind'], { connectors }: Context): SourceSpec | undefined {
   const connector = options.connector(Object.keys(sourceConnectors), foreignConnectors.source);
-  const values = connector && options.take(sourceConnector(connector).options);
+  const schema = connector ? sourceConnector(connector).options : undefined;
+  // `mirror` decides what the table holds.
+  const values = schema && ((!connectors && options.waive(schema, ['mirror'])) || options.take(schema));
   options.finish(connector !== undefined || !options.has('connector'), (name) => {
     if (name === 'retention') return 'a table keeps the current row of each key; only streams and views take retention';
     const owner = Object.keys(sourceConnectors).find((other) =>

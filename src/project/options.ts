@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { Cursor } from './cursor.ts';
 import type { Span } from './diagnostic.ts';
 import { foreignOptions, hintFor } from './foreign.ts';
@@ -14,6 +14,8 @@ interface Option {
   span: Span;
   /** Undefined after a mistake. A number or a boolean is text, as it would be from the environment. */
   value: string | Record<string, string> | undefined;
+  /** The first variable in it that is not set. It then has no value. */
+  unset?: { variable: string; span: Span };
 }
 
 const form = "write option = 'value', with commas between options";
@@ -75,6 +77,22 @@ export class Options {
   }
 
   /**
+   * For a connector that will not run. If variables are lacking for options of `schema` that are not `needed`, that
+   * is no mistake, and it gives the options that can be read. Otherwise it takes nothing.
+   */
+  waive(schema: z.ZodObject, needed: string[] = []): Record<string, unknown> | undefined {
+    const given = [...this.#given].filter(([name]) => Object.hasOwn(schema.shape, name));
+    const lacking = given.filter(([, { unset }]) => unset);
+    if (lacking.length === 0 || lacking.some(([name]) => needed.includes(name))) return undefined;
+    for (const [name, option] of given) {
+      this.#known.add(name);
+      option.unset = undefined;
+    }
+    const read = (name: string, value: unknown): unknown => z.safeParse(schema.shape[name], value).data;
+    return Object.fromEntries(given.map(([name, { value }]) => [name, read(name, value)]));
+  }
+
+  /**
    * Notes the options that no schema took. `elsewhere` may say where one belongs. Without `complete`, the connector
    * is unknown, so only other engines' options are sure to be wrong.
    */
@@ -82,6 +100,11 @@ export class Options {
     const quoted = [...this.#given].find(([name, option]) => this.#known.has(name) && option.name.kind === 'string');
     if (quoted) this.note(quoted[1].name, "an option's name takes no quotes", `write ${quoted[0]} = ...`);
     for (const [name, option] of this.#given) {
+      if (option.unset) {
+        const { variable, span } = option.unset;
+        const hint = `set it, or give a default, as in \${${variable}:-value}`;
+        this.#mistakes.add(span, `the environment variable ${variable} is not set`, hint);
+      }
       const foreign = hintFor(foreignOptions, name);
       if (this.#known.has(name) || !(complete || foreign)) continue;
       this.note(option.name, `unknown option "${name}"`, foreign ?? elsewhere(name) ?? suggest(name, [...this.#known]));
@@ -117,27 +140,31 @@ export class Options {
     this.#given.set(key, option);
     cursor.expect('=');
     option.span = spanOf(item.slice(Math.min(2, item.length - 1)));
-    const value = cursor.accept('MAP {') || cursor.accept('{') ? this.#entries(cursor) : this.#text(cursor);
+    const value =
+      cursor.accept('MAP {') || cursor.accept('{') ? this.#entries(cursor, option) : this.#text(cursor, option);
     cursor.end('"," or ")"');
-    option.value = value;
+    if (!option.unset) option.value = value;
   }
 
-  #text(cursor: Cursor): string {
+  #text(cursor: Cursor, option: Option): string {
     const { next } = cursor;
     if (next && (next.text === '$' || next.upper === 'INTERVAL' || next.upper === 'NULL' || /^\w+'/.test(next.text))) {
       throw mistake(next, 'expected a plain string', "write the value in single quotes, as in '1 hour' or '${NAME}'");
     }
     const token = cursor.take('a value in single quotes', 'string', 'number', 'word');
-    return token.kind === 'word' ? token.text.toLowerCase() : this.#secrets.expand(unquoted(token), token);
+    if (token.kind === 'word') return token.text.toLowerCase();
+    return this.#secrets.expand(unquoted(token), token, (variable) => {
+      option.unset ??= { variable, span: token };
+    });
   }
 
   /** The rest of `{'name': 'value', ...}`. */
-  #entries(cursor: Cursor): Record<string, string> {
+  #entries(cursor: Cursor, option: Option): Record<string, string> {
     const entries: [string, string][] = [];
     while (!cursor.accept('}')) {
       const name = unquoted(cursor.take('a name or "}"', 'string', 'word', 'quoted'));
       cursor.expect(':');
-      entries.push([name, this.#text(cursor)]);
+      entries.push([name, this.#text(cursor, option)]);
       if (cursor.next?.text !== '}') cursor.expect(',');
     }
     return Object.fromEntries(entries);

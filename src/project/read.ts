@@ -22,6 +22,7 @@ import { type Token, tokenize } from './tokens.ts';
 export async function readProject(
   directory: string,
   env: Environment,
+  connectors = true,
 ): Promise<{ project: Project; diagnostics: Diagnostic[] }> {
   const files = await readSqlFiles(directory);
   const mistakes = new Mistakes();
@@ -32,7 +33,7 @@ export async function readProject(
     const timeZone = await readTimeZone(settings, scratch, mistakes);
     const ofKind = (...kinds: Kind[]): Statement[] => statements.filter(({ kind }) => kinds.includes(kind));
     const macros = await createMacros(ofKind('macro'), scratch, mistakes);
-    const context: Context = { directory: resolve(directory), scratch, macros, secrets, mistakes };
+    const context: Context = { directory: resolve(directory), scratch, macros, secrets, mistakes, connectors };
     const broken = [...unreadable, ...macros.broken];
 
     async function readEach<T>(read: (statement: Statement, context: Context) => Promise<T>, ...kinds: Kind[]) {

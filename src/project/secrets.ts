@@ -18,8 +18,8 @@ export class Secrets {
     this.#environment = environment;
   }
 
-  /** `$${` stands for a plain `${`. */
-  expand(text: string, span: Span): string {
+  /** `$${` stands for a plain `${`. `unset` hears of each variable that has neither a value nor a default. */
+  expand(text: string, span: Span, unset: (name: string) => void): string {
     return text.replace(
       /\$\$\{|\$\{(?:([A-Za-z_]\w*)(?::-([^}]*))?\})?/g,
       (match, name?: string, fallback?: string) => {
@@ -29,8 +29,8 @@ export class Secrets {
         const value = Object.hasOwn(this.#environment, name) ? this.#environment[name] : undefined;
         if (!value && fallback !== undefined) return fallback;
         if (value === undefined) {
-          const hint = `set it, or give a default, as in \${${name}:-value}`;
-          throw mistake(span, `the environment variable ${name} is not set`, hint);
+          unset(name);
+          return match;
         }
         for (const form of formsOf(value)) this.#names.set(form, name);
         this.#pattern = undefined;

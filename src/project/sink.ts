@@ -33,7 +33,7 @@ export async function readSink(statement: Statement, context: Context): Promise<
   }
   const connector = options.connector(known, foreignConnectors.sink);
   const schema = Object.entries(sinkConnectors).find(([other]) => other === connector)?.[1].options;
-  const values = schema && options.take(schema);
+  const values = schema && ((!context.connectors && options.waive(schema)) || options.take(schema));
   const delivery = options.take(deliveryOptions);
   options.finish(connector !== undefined);
   if (!connector || !values || !delivery) return undefined;
