@@ -1,5 +1,5 @@
 import { withOwner } from '../control/owner.ts';
-import { renderCsv } from './csv.ts';
+import { renderCsv } from '../csv.ts';
 import { type ProjectOptions, targetOf } from './target.ts';
 import { printable } from './terminal.ts';
 

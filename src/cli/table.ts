@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
+import { cellText, type Row } from '../cells.ts';
 import type { Column } from '../sql/database.ts';
-import { cellText, isNumeric, type Row } from './cells.ts';
+import { isNumeric } from '../sql/types.ts';
 import { counted, oneLine } from './terminal.ts';
 
 /** A longer value is shown whole, but does not widen every other row. */
@@ -11,7 +12,7 @@ export function renderTable(columns: Column[], rows: Row[]): string {
     const values = rows.map((row) => (row[column.name] === null ? 'NULL' : cellText(row[column.name])));
     const cells = [column.name, ...values].map(oneLine).map((text) => ({ text, width: stringWidth(text) }));
     const widest = cells.reduce((most, { width }) => Math.max(most, Math.min(width, MAX_PADDED_WIDTH)), 0);
-    const alignRight = isNumeric(column);
+    const alignRight = isNumeric(column.type);
     const texts = cells.map(({ text, width }) => {
       const padding = ' '.repeat(Math.max(0, widest - width));
       return alignRight ? padding + text : text + padding;

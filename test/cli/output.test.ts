@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { renderCsv } from '../../src/cli/csv.ts';
 import { renderTable } from '../../src/cli/table.ts';
 import { printable } from '../../src/cli/terminal.ts';
+import { renderCsv } from '../../src/csv.ts';
 
 const columns = [
   { name: 'text', type: 'VARCHAR' },

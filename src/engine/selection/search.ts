@@ -1,5 +1,5 @@
 import { FreshetError } from '../../error.ts';
-import { sameName } from '../../plan/names.ts';
+import { searchWords } from '../../search-words.ts';
 import { identifier, literal } from '../../sql/quote.ts';
 import { isTemporal } from '../../sql/types.ts';
 import type { StoredColumn } from './columns.ts';
@@ -8,17 +8,13 @@ const maxWords = 32;
 
 /** A condition for each word of a search. A word looks in `shown`, or in the one of `all` that it names. */
 export function searchConditions(text: string, shown: StoredColumn[], all: StoredColumn[]): string[] {
-  const words = text.match(/(?:"[^"]*"?|[^\s"])+/g) ?? [];
+  const words = searchWords(text, all);
   if (words.length > maxWords) throw new FreshetError('too_large', `a search has at most ${maxWords} words`);
-  return words.map((word) => {
-    const [, minus, rest = ''] = /^(-(?=.))?(.*)$/s.exec(word) ?? [];
-    const [, prefix, value = ''] = /^([^":]+):(.*)$/s.exec(rest) ?? [];
-    const named = all.find(({ name }) => sameName(name, prefix));
-    const pattern = (named ? value : rest).replaceAll('"', '').toLowerCase();
+  return words.map(({ pattern, column, without }) => {
     // A time's digits would match nearly any number.
-    const columns = named ? [named] : shown.filter(({ type }) => !isTemporal(type));
+    const columns = column ? [column] : shown.filter(({ type }) => !isTemporal(type));
     const tests = columns.map(({ field }) => holds(`lower(${identifier(field)}::VARCHAR)`, pattern));
-    return `(${tests.join(' OR ') || 'false'})${minus ? ' IS NOT TRUE' : ''}`;
+    return `(${tests.join(' OR ') || 'false'})${without ? ' IS NOT TRUE' : ''}`;
   });
 }
 

@@ -28,6 +28,7 @@ export function pastText(from: number, to: number): string {
 
 /** A live range's text for the URL, and its name. */
 export function liveRange(ms: number): { text: string; label: string } {
+  ms = Math.ceil(ms / 1000) * 1000;
   // "Last day" could mean yesterday.
   const [short, long, size] = ms === units[0][2] ? units[1] : (units.find(([, , size]) => ms % size === 0) ?? units[3]);
   const count = Math.ceil(ms / size);

@@ -26,7 +26,7 @@ export function Header({ open }: { open?: Tab }): ReactNode {
       {name && <title>{[open?.title, name, 'Freshet'].filter(Boolean).join(' · ')}</title>}
       <div className="brand">
         <img src="icon.svg" alt="Freshet" />
-        <h1>{name ?? 'Freshet'}</h1>
+        <Projects name={name ?? 'Freshet'} />
       </div>
       <nav className="tabs" aria-label="Pages">
         {dashboards.map(tab)}
@@ -39,6 +39,24 @@ export function Header({ open }: { open?: Tab }): ReactNode {
         <ThemeButton />
       </div>
     </header>
+  );
+}
+
+/** The project's name, among those of the others on its server. */
+function Projects({ name }: { name: string }): ReactNode {
+  const siblings = useStore(usePage().project, ({ info }) => info?.siblings);
+  if (!siblings) return <h1>{name}</h1>;
+  return (
+    <>
+      <h1 className="visually-hidden">{name}</h1>
+      <nav className="projects" aria-label="Projects">
+        {siblings.map(({ name, path }) => (
+          <a key={path} href={`..${path}`} aria-current={location.pathname.endsWith(path) || undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+    </>
   );
 }
 

@@ -72,7 +72,8 @@ export class Connection {
   subscribe(request: Request, receiver: Receiver): () => void {
     const id = this.#nextId++;
     this.#subscriptions.set(id, { request, receiver });
-    this.#ask(id);
+    if (this.open.get()) this.#ask(id);
+    else receiver.disconnected();
     return () => {
       this.#subscriptions.delete(id);
       this.#send({ id, unsubscribe: true });

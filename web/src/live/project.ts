@@ -1,10 +1,11 @@
 import type { ProjectInfo } from '../../../src/api.ts';
 import type { Dashboard } from '../../../src/dashboards/model.ts';
+import type { Sibling } from '../../../src/server/context.ts';
 import { Store } from './store.ts';
 
 export interface ProjectState {
   /** The last description that arrived. */
-  info?: ProjectInfo;
+  info?: ProjectInfo & { siblings?: Sibling[] };
   /** An unchanged dashboard stays the same object. */
   dashboards: Dashboard[];
   /** Rows accepted per second, by stream. */

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Dashboard } from '../../../src/dashboards/model.ts';
+import { ControlBar } from '../controls/bar.tsx';
 import { useControls } from '../controls/state.ts';
 import { Frame } from './frame.tsx';
 
@@ -7,11 +8,14 @@ import { Frame } from './frame.tsx';
 export function Board({ dashboard, children }: { dashboard: Dashboard; children?: ReactNode }): ReactNode {
   const state = useControls(dashboard.controls);
   return (
-    <div className="grid">
-      {children}
-      {dashboard.panels.map((panel) => (
-        <Frame key={panel.id} panel={panel} state={state} latency={dashboard.latency} />
-      ))}
-    </div>
+    <>
+      <ControlBar dashboard={dashboard} state={state} />
+      <div className="grid">
+        {children}
+        {dashboard.panels.map((panel) => (
+          <Frame key={panel.id} panel={panel} state={state} latency={dashboard.latency} panels={dashboard.panels} />
+        ))}
+      </div>
+    </>
   );
 }

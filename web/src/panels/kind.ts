@@ -16,6 +16,8 @@ export interface Kind<P extends Panel = Panel> {
   View: ComponentType<ViewProps<P>>;
   /** The view is of use without rows, as a map is. Notices then float over it, and it reaches the card's edges. */
   backdrop?: boolean;
+  /** The key of the URL whose text the rows are searched for. */
+  searchKey?(panel: P): string;
 }
 
 /** What a module that holds some kinds exports as `kinds`. */
@@ -65,7 +67,10 @@ export function isChosen({ click }: Panel, row: Row, values: Values): boolean {
 }
 
 /** A period's ends in epoch milliseconds. A live one ends at the present, and an open start is undefined. */
-export function spanOf(period: Period | undefined, { present }: RelationInfo): { from?: number; to: number } {
+export function spanOf(
+  period: Period | undefined,
+  { present }: Pick<RelationInfo, 'present'>,
+): { from?: number; to: number } {
   const end = period?.until ?? present;
   const to = end ? Date.parse(end) : Date.now();
   if (period?.lastMs !== undefined) return { from: to - period.lastMs, to };

@@ -37,3 +37,16 @@ export function usePixels(element: RefObject<HTMLElement | null>): number {
   }, [element]);
   return pixels;
 }
+
+const remPixels = (): number => Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+/** The pixels of a rem, which grows with the window. */
+export function useRem(): number {
+  const [rem, setRem] = useState(remPixels);
+  useEffect(() => {
+    const resized = (): void => setRem(remPixels());
+    addEventListener('resize', resized);
+    return () => removeEventListener('resize', resized);
+  }, []);
+  return rem;
+}

@@ -4,6 +4,9 @@ import type { Panel } from '../../../src/dashboards/model.ts';
 import type { Request } from '../live/connection.ts';
 import type { Values } from './kind.ts';
 
+/** A panel, or whatever else reads a relation under the controls. */
+type Reading = Pick<Panel, 'from' | 'parameters' | 'where' | 'time' | 'click'>;
+
 const isBound = (name: string): boolean => /^(since|until)$/i.test(name);
 
 function lookUp(values: Values, name: string): string | undefined {
@@ -11,12 +14,12 @@ function lookUp(values: Values, name: string): string | undefined {
 }
 
 /** Whether the time control limits a column of the panel, or feeds a parameter of its query. */
-export function followsTime(panel: Panel, { parameters = [] }: RelationInfo): boolean {
+export function followsTime(panel: Reading, { parameters = [] }: RelationInfo): boolean {
   return panel.time !== undefined || parameters.some(({ name }) => isBound(name) && !lookUp(panel.parameters, name));
 }
 
 /** The required parameters that nothing has given a value. */
-export function missingParameters(panel: Panel, { parameters = [] }: RelationInfo, values: Values): string[] {
+export function missingParameters(panel: Reading, { parameters = [] }: RelationInfo, values: Values): string[] {
   return parameters
     .filter(({ name, required }) => required && !isBound(name))
     .map(({ name }) => name)
@@ -24,7 +27,7 @@ export function missingParameters(panel: Panel, { parameters = [] }: RelationInf
 }
 
 export function requestOf(
-  panel: Panel,
+  panel: Reading,
   relation: RelationInfo,
   { values, period }: { values: Values; period?: Period },
   asked: ReadOptions,

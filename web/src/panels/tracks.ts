@@ -1,0 +1,22 @@
+import { useRef } from 'react';
+import type { Field } from '../../../src/dashboards/model.ts';
+import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
+import type { Row } from '../live/connection.ts';
+import { usePage } from '../page.ts';
+
+/** In characters: text beyond the first gives way when there is no room, and beyond the second it earns no more. */
+const [firm, widest] = [16, 80];
+
+/** A table's column widths, as grid tracks. They only grow, so that passing rows do not shake the columns. */
+export function useTracks(fields: Field[], rows: Row[]): string {
+  const { format } = usePage();
+  const seen = useRef(new Map<string, number>());
+  const tracks = fields.map((field) => {
+    const lengths = rows.map((row) => format.value(row[field.name], field).length);
+    const length = Math.min(Math.max(seen.current.get(field.name) ?? 0, field.label.length, ...lengths), widest);
+    seen.current.set(field.name, length);
+    const least = isNumeric(field.type) || isTemporal(field.type) ? length : Math.min(length, firm);
+    return `minmax(calc(${least}ch + 1rem), ${length}fr)`;
+  });
+  return tracks.join(' ');
+}
