@@ -27,6 +27,8 @@ export interface ReadOptions {
   /** Column names, each with a leading `-` for descending order. `_id` is the order of arrival. */
   order?: string[];
   limit?: number;
+  /** `false` asks for the first rows alone, with no `next`, which spares keeping the others for later pages. */
+  paged?: boolean;
   /** The `next` of the page before. */
   after?: string;
   /** Only these columns, and those of the key. */
@@ -226,8 +228,11 @@ export interface Freshet {
   dashboards(): Dashboards;
   /** How a stream or table reads its input. */
   schemaOf(name: string): RowSchema;
-  /** Resolves once the rows are on disk and every later read shows them. */
-  push(name: string, rows: readonly object[] | Batch): Promise<Receipt>;
+  /**
+   * Resolves once the rows are on disk and every later read shows them. For a day, a repeat with the same
+   * `idempotencyKey` adds nothing and gets the same receipt.
+   */
+  push(name: string, rows: readonly object[] | Batch, idempotencyKey?: string): Promise<Receipt>;
   /** Reads a stream, table, view or query. */
   read(name: string, options?: ReadOptions): Promise<Result>;
   /** Runs one read-only SELECT over the project's relations, in a child process with limits. */

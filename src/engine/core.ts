@@ -9,6 +9,7 @@ import type { Ingest } from './ingest/ingest.ts';
 import type { Journal } from './ingest/journal.ts';
 import type { Pulse } from './live/pulse.ts';
 import type { Meters } from './metrics/meters.ts';
+import type { HeldPages } from './paging/held-pages.ts';
 import type { Views } from './views/views.ts';
 import { watermarkOf } from './views/watermarks.ts';
 
@@ -23,6 +24,7 @@ export interface Core {
   views: Views;
   pulse: Pulse;
   meters: Meters;
+  heldPages: HeldPages;
   clock: Clock;
   log: Logger;
 }

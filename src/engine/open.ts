@@ -18,6 +18,7 @@ import { Journal } from './ingest/journal.ts';
 import { Pulse } from './live/pulse.ts';
 import { Meters } from './metrics/meters.ts';
 import { StepMeter } from './metrics/step-meter.ts';
+import { HeldPages } from './paging/held-pages.ts';
 import { Pipeline } from './pipeline.ts';
 import { Graph } from './views/graph.ts';
 import { laneCount } from './views/lanes.ts';
@@ -61,16 +62,18 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const decoders = new Decoders(database, store);
     const pulse = new Pulse();
     const meters = new Meters();
+    const heldPages = new HeldPages(store, clock);
     const ingest = new Ingest(journal, decoders, views, new StepMeter(meters, clock), (arrivals) =>
       pulse.beat(arrivals),
     );
     closers.push(
       () => store.removed(),
+      () => heldPages.clear(),
       () => journal.close(),
       () => views.close(),
       () => decoders.clear(),
     );
-    const core: Core = { blueprint, database, journal, decoders, ingest, views, pulse, meters, clock, log };
+    const core: Core = { blueprint, database, journal, decoders, ingest, views, pulse, meters, heldPages, clock, log };
     current = () => core.blueprint;
     await views.open();
     await recover(core);

@@ -31,7 +31,8 @@ import { Sinks } from './live/sinks.ts';
 import { Sources } from './live/sources.ts';
 import { Subscriptions } from './live/subscriptions.ts';
 import { Sampler } from './metrics/sampler.ts';
-import { asFreshetError, read } from './reads.ts';
+import { readPage } from './paging/pages.ts';
+import { asFreshetError } from './reads.ts';
 import { erase } from './upkeep/erase.ts';
 import { retry } from './upkeep/rejects.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
@@ -93,16 +94,16 @@ export class Pipeline implements Freshet {
     return this.#writable(name).plan.spec.schema;
   }
 
-  push(name: string, rows: readonly object[] | Batch): Promise<Receipt> {
+  push(name: string, rows: readonly object[] | Batch, idempotencyKey?: string): Promise<Receipt> {
     return this.#call(() => {
       const { ingest, clock } = this.#core;
       const batch = 'bytes' in rows ? rows : batchOf(rows, 'push');
-      return ingest.submit({ input: this.#writable(name).plan.id, arrived: clock.now(), batch });
+      return ingest.submit({ input: this.#writable(name).plan.id, arrived: clock.now(), batch }, idempotencyKey);
     });
   }
 
   read(name: string, options: ReadOptions = {}): Promise<Result> {
-    return this.#call(() => read(this.#core, name, options));
+    return this.#call(() => readPage(this.#core, name, options));
   }
 
   query(sql: string, options: QueryOptions = {}): Promise<QueryResult> {

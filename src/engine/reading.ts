@@ -13,6 +13,7 @@ import { jsonObject } from '../sql/json.ts';
 import type { Blueprint } from './blueprint.ts';
 import { type Core, momentOf } from './core.ts';
 import { feedShapeOf } from './live/feed-shape.ts';
+import { keysetOf, type SortTerm } from './paging/keyset.ts';
 import { pastPresentOf } from './present.ts';
 import { type Bounds, boundParameter, boundsOf } from './selection/period.ts';
 import { type Origin, type Selection, selectionOf } from './selection/selection.ts';
@@ -34,8 +35,18 @@ export interface Reading {
   timing: { clockMs: number[]; watermarks: RelationPlan[]; closings: RelationPlan[] };
 }
 
+/** The order of a read in which no row can move. */
+export interface Keyset {
+  terms: SortTerm[];
+  meaning: string;
+  sequence: string | undefined;
+  /** The rows with `place` as `_id`. `rest` leaves out those of earlier pages. */
+  rows(snapshot: Snapshot, place: string, rest?: { where: string; from?: number }): string;
+}
+
 export interface NamedReading extends Reading {
   selection: Selection;
+  keyset?: Keyset;
   /** A SELECT of the same rows, for users. */
   sql(): Promise<string>;
 }
@@ -54,15 +65,15 @@ export async function readingOf(core: Core, name: string, options: ReadOptions):
   );
   const origin = originOf(blueprint, plan);
   const selection = await selectionOf(blueprint.syntax, origin, options, bounds);
-  const { ids, timing, rows } =
+  const { ids, timing, rows, keyset } =
     'shape' in plan
-      ? relationReading(plan, selection, timeRangeOf(plan, options, bounds))
+      ? relationReading(plan, selection, timeRangeOf(plan, options, bounds), keysetOf(plan, origin, options))
       : selectedFrom(
           queryReading(await compileQuery(plan.node, parameters, momentOf(core), blueprint), plan.columns),
           selection,
         );
   return {
-    ...{ ids, rows, selection, columns: selection.columns, key: selection.key },
+    ...{ ids, rows, keyset, selection, columns: selection.columns, key: selection.key },
     timing: { ...timing, clockMs: [...timing.clockMs, bounds?.stepMs ?? Infinity] },
     sql: () => shownSql(blueprint.syntax, origin, options, bounds, query && parameters),
   };
@@ -88,14 +99,24 @@ function timeRangeOf({ kind, shape }: RelationPlan, { range }: ReadOptions, boun
   return { from: bounds.since - slack, to: bounds.until + slack };
 }
 
-type Source = Pick<Reading, 'ids' | 'timing' | 'rows'>;
+type Source = Pick<NamedReading, 'ids' | 'timing' | 'rows' | 'keyset'>;
 
-function relationReading({ id, shape }: RelationPlan, selection: Selection, time: TimeRange | undefined): Source {
+function relationReading(
+  { id, shape, meaning }: RelationPlan,
+  selection: Selection,
+  time: TimeRange | undefined,
+  terms: SortTerm[] | undefined,
+): Source {
   return {
     ids: [id],
     timing: { clockMs: [], watermarks: [], closings: [] },
     rows: (snapshot, withId, from) =>
       selection.select(`(${snapshot.rows(id, time, from)})`, withId ? rowId(shape) : undefined),
+    keyset: terms && {
+      ...{ terms, meaning, sequence: shape.sequence },
+      rows: (snapshot, place, rest) =>
+        selection.select(`(FROM (${snapshot.rows(id, time, rest?.from)}) WHERE ${rest?.where ?? 'true'})`, place),
+    },
   };
 }
 

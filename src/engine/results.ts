@@ -2,7 +2,7 @@ import type { Result } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import type { Column, Connection } from '../sql/database.ts';
 
-const maxResultRows = 5_000_000;
+export const maxResultRows = 5_000_000;
 const maxResultBytes = 400 << 20;
 const pieceRows = 20_000;
 
@@ -14,11 +14,11 @@ export async function joinRows(
   connection: Connection,
   rows: string,
   text: string,
-  { separator = ',', limit = maxResultRows, offset = 0 }: { separator?: string; limit?: number; offset?: number } = {},
+  { separator = ',', limit = maxResultRows }: { separator?: string; limit?: number } = {},
 ): Promise<{ text: string; more: boolean }> {
   const kept = Math.min(limit, maxResultRows);
   if (kept <= fewRows) {
-    const select = `SELECT ${text} AS text FROM (FROM (${rows}) LIMIT ${kept + 1} OFFSET ${offset})`;
+    const select = `SELECT ${text} AS text FROM (FROM (${rows}) LIMIT ${kept + 1})`;
     const texts = (await connection.rows<{ text: string }>(select)).map((row) => row.text);
     requireFit(texts.reduce((sum, { length }) => sum + length, 0) <= maxResultBytes);
     return { text: texts.slice(0, kept).join(separator), more: texts.length > kept };
@@ -26,7 +26,7 @@ export async function joinRows(
   const pieces = await connection.rows<{ bytes: Uint8Array | null; last: number }>(
     `SELECT encode(string_agg(__text, chr(${separator.charCodeAt(0)}) ORDER BY __place) FILTER (__place <= ${kept})) AS bytes,
        max(__place)::DOUBLE AS last
-     FROM (SELECT ${text} AS __text, row_number() OVER () AS __place FROM (FROM (${rows}) LIMIT ${kept + 1} OFFSET ${offset}))
+     FROM (SELECT ${text} AS __text, row_number() OVER () AS __place FROM (FROM (${rows}) LIMIT ${kept + 1}))
      GROUP BY __place // ${pieceRows}`,
   );
   const more = pieces.some(({ last }) => last > kept);

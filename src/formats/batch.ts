@@ -6,6 +6,8 @@ export interface Batch {
   format: Format;
   /** Where the bytes came from, such as a file's name. A reject adds its line. */
   origin: string;
+  /** The encoding of a whole document, if its sender names one. It goes before the input's `encoding`. */
+  charset?: string;
   /** What the framer learnt from earlier bytes of the same file. Without it, the batch is a whole document. */
   framing?: unknown;
 }

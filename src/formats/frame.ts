@@ -57,7 +57,13 @@ export function unframe(batch: Batch, schema: RowSchema): { bytes: Buffer; frami
   const bytes = asBuffer(batch.bytes);
   const { format, origin } = batch;
   if (batch.framing === undefined) {
-    const cut = cutFile(bytes, { format, schema, origin }, { first: true }, { atEnd: true, count: undefined });
+    const declared = { ...schema, options: { ...schema.options, encoding: batch.charset ?? schema.options.encoding } };
+    const cut = cutFile(
+      bytes,
+      { format, schema: declared, origin },
+      { first: true },
+      { atEnd: true, count: undefined },
+    );
     if (cut === undefined || cut === 'whole') return { bytes: bytes.subarray(0, 0), framing: {} };
     return { bytes: cut.records, framing: cut.framing };
   }

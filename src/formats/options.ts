@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-function isEncoding(label: string): boolean {
+export function isEncoding(label: string): boolean {
   try {
     return new TextDecoder(label).encoding !== '';
   } catch {

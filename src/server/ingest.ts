@@ -2,7 +2,7 @@ import { finished } from 'node:stream/promises';
 import type { FastifyInstance } from 'fastify';
 import type { Freshet } from '../api.ts';
 import { formatOfContentType } from '../formats/format-of.ts';
-import type { Format } from '../formats/options.ts';
+import { type Format, isEncoding } from '../formats/options.ts';
 import { type BodyLimit, bodyOptions, decoderOf, refuseEncoding } from './body.ts';
 import type { Context } from './context.ts';
 import { problem, sendProblem } from './problem.ts';
@@ -17,7 +17,7 @@ export function ingestRoutes(app: FastifyInstance, { freshet, stopping }: Contex
   const unanswered = new Set<Promise<unknown>>();
   app.addHook('preClose', async () => void (await Promise.all(unanswered)));
 
-  app.post<{ Params: { name: string }; Body: Buffer | undefined }>(
+  app.post<{ Params: { name: string }; Headers: { 'idempotency-key'?: string }; Body: Buffer | undefined }>(
     '/api/v1/streams/:name',
     bodyOptions(limit),
     async ({ params: { name }, headers, body = Buffer.alloc(0) }, reply) => {
@@ -31,10 +31,16 @@ export function ingestRoutes(app: FastifyInstance, { freshet, stopping }: Contex
         return sendProblem(reply, problem(415, `"${name}" cannot read the content type "${type}"`, hint));
       }
 
+      const charset = format === 'parquet' ? undefined : /;\s*charset\s*=\s*"?([^";\s]*)/i.exec(type)?.[1];
+      if (charset !== undefined && !isEncoding(charset))
+        return sendProblem(reply, problem(415, `cannot read the charset "${charset}"`, 'Send UTF-8.'));
+
       const answered = finished(reply.raw).catch(() => undefined);
       unanswered.add(answered);
       void answered.then(() => unanswered.delete(answered));
-      return freshet.push(name, { bytes: await decode(body), format, origin: 'http' });
+      const bytes = await decode(body);
+      const batch = { bytes, format, origin: 'http', charset: withByteOrder(charset, bytes) };
+      return freshet.push(name, batch, headers['idempotency-key']);
     },
   );
 }
@@ -45,4 +51,10 @@ function formatOf(freshet: Freshet, name: string, contentType: string): Format |
   if (format !== 'text') return format;
   const { options, columns } = freshet.schemaOf(name);
   return options.format ?? (columns.some((column) => column.name.toLowerCase() === 'line') ? 'text' : undefined);
+}
+
+/** Java writes `UTF-16` with the high byte first, and browsers with the low one. The first bytes tell. */
+function withByteOrder(charset: string | undefined, bytes: Buffer): string | undefined {
+  if (charset?.toLowerCase() !== 'utf-16') return charset;
+  return bytes[0] === 0xfe || bytes[0] === 0 ? 'utf-16be' : 'utf-16le';
 }

@@ -16,7 +16,9 @@ const statuses: Record<Fault, number> = {
   invalid: 400,
   not_found: 404,
   conflict: 409,
+  expired: 410,
   too_large: 413,
+  mismatch: 422,
   busy: 429,
   failed: 500,
 };

@@ -56,8 +56,10 @@ export function readOptionsOf(search: URLSearchParams, declared: string[]): Read
     const bound = (key === 'since' || key === 'until') && (search.has('time') || !declared.includes(key));
     if (bound) options.range = { ...options.range, [key]: value };
     else if (declared.includes(key.toLowerCase())) parameters.set(key, value);
-    else if (key === 'limit') options.limit = parseLimit(value);
-    else if (key === 'order' || key === 'columns') options[key] = value.split(',');
+    else if (key === 'limit' || key === 'top') {
+      if (options.limit) throw new FreshetError('invalid', 'give "limit" or "top", not both');
+      Object.assign(options, { limit: parseLimit(key, value), ...(key === 'top' && { paged: false }) });
+    } else if (key === 'order' || key === 'columns') options[key] = value.split(',');
     else if (key === 'search') options.search = value;
     else if (key === 'time') options.range = { ...options.range, column: value };
     else if (key === 'last')
@@ -80,9 +82,9 @@ export function readOptionsOf(search: URLSearchParams, declared: string[]): Read
   };
 }
 
-function parseLimit(text: string): number {
+function parseLimit(name: string, text: string): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_LIMIT) return Number(text);
-  throw new FreshetError('invalid', `"limit" must be a whole number from 1 to ${MAX_LIMIT}, not "${text}"`);
+  throw new FreshetError('invalid', `"${name}" must be a whole number from 1 to ${MAX_LIMIT}, not "${text}"`);
 }
 
 export function parseJson(text: string, what: string): unknown {

@@ -78,6 +78,8 @@ export interface Manifest {
   definitions?: Definitions;
   inputs: Record<string, InputEntry>;
   frozen: Record<string, FrozenEntry>;
+  /** The files of idempotency keys, oldest first. */
+  keys?: string[];
 }
 
 const fileName = 'manifest.json';
@@ -101,6 +103,7 @@ export function writeManifest(directory: string, manifest: Manifest): Promise<vo
   return replaceFile(join(directory, fileName), `${JSON.stringify(manifest)}\n`);
 }
 
-export function filesOf({ inputs, frozen }: Manifest): string[] {
-  return [...Object.values(inputs), ...Object.values(frozen)].flatMap(({ files }) => files.map(({ path }) => path));
+export function filesOf({ inputs, frozen, keys = [] }: Manifest): string[] {
+  const relations = [...Object.values(inputs), ...Object.values(frozen)];
+  return [...relations.flatMap(({ files }) => files.map(({ path }) => path)), ...keys];
 }

@@ -6,7 +6,7 @@ import { syncPath } from './durable.ts';
 import { Leases } from './leases.ts';
 import { filesOf, formatVersion, type Manifest, readManifest, writeManifest } from './manifest.ts';
 
-const dataFolders = ['history', 'frozen', 'log'];
+const dataFolders = ['history', 'frozen', 'log', 'keys'];
 
 /** A data directory: its manifest, and the files that the manifest names. */
 export class Store {
@@ -59,7 +59,12 @@ export class Store {
     if (await mkdir(this.path(parent), { recursive: true })) {
       await Promise.all([syncPath(this.path(folder)), syncPath(this.directory)]);
     }
-    return join(parent, `${String(first).padStart(15, '0')}-${randomBytes(4).toString('hex')}.parquet`);
+    return join(parent, `${uniqueName(first)}.parquet`);
+  }
+
+  async newKeysFile(time: number): Promise<string> {
+    if (await mkdir(this.path('keys'), { recursive: true })) await syncPath(this.directory);
+    return join('keys', `${uniqueName(time)}.jsonl`);
   }
 
   /** Makes `next` the truth. `switchOver` runs at that moment; files that it drops go once their readers end. */
@@ -98,11 +103,13 @@ export class Store {
     );
     return (await Promise.all(listings))
       .flat()
-      .filter((entry) => entry.isFile() && /^(tmp_)?\d+(-[0-9a-f]{8}\.parquet|\.log)(\.tmp)?$/.test(entry.name))
+      .filter((entry) => entry.isFile() && /^(tmp_)?\d+(-[0-9a-f]{8}\.(parquet|jsonl)|\.log)(\.tmp)?$/.test(entry.name))
       .map((entry) => relative(this.directory, join(entry.parentPath, entry.name)))
       .filter((path) => !named.has(path));
   }
 }
+
+const uniqueName = (order: number): string => `${String(order).padStart(15, '0')}-${randomBytes(4).toString('hex')}`;
 
 const logName = (segment: number): string => join('log', `${String(segment).padStart(10, '0')}.log`);
 

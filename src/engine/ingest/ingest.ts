@@ -7,6 +7,7 @@ import { admit } from './admit.ts';
 import type { Decoders } from './decoders.ts';
 import type { Input } from './input.ts';
 import type { Journal } from './journal.ts';
+import { Repeats } from './repeats.ts';
 import { type Arrival, arrivalOf, type Share, storeInFiles, storeInLog } from './step.ts';
 
 interface Waiting extends Arrival {
@@ -32,6 +33,7 @@ export class Ingest {
   readonly #decoders: Decoders;
   readonly #views: Views;
   readonly #meter: StepMeter;
+  readonly #repeats: Repeats;
   readonly #stepped: (arrivals: Arrival[]) => void;
   readonly #queue: (Waiting | Task)[] = [];
   #waitingBytes = 0;
@@ -49,6 +51,7 @@ export class Ingest {
     this.#views = views;
     this.#meter = meter;
     this.#stepped = stepped;
+    this.#repeats = new Repeats(journal.keys);
   }
 
   /** Whether input comes faster than it is stored. */
@@ -56,8 +59,10 @@ export class Ingest {
     return this.#waitingBytes >= bulkBytes;
   }
 
-  /** Resolves once the rows are durable and visible. */
-  submit(arrival: Arrival): Promise<Receipt> {
+  /** Resolves once the rows are durable and visible. A repeat of an `idempotencyKey` adds nothing. */
+  submit(arrival: Arrival, idempotencyKey?: string): Promise<Receipt> {
+    if (idempotencyKey !== undefined)
+      return this.#repeats.once(idempotencyKey, arrival, (key) => this.submit({ ...arrival, key }));
     if (!arrival.source && this.#waitingBytes > maxWaitingBytes) {
       return Promise.reject(
         new FreshetError('busy', 'rows arrive faster than they can be stored', { hint: 'Send them again shortly.' }),
@@ -188,7 +193,7 @@ export class Ingest {
       stored = shares;
       const [share] = shares;
       if (share && this.#isBulk(taken[0] as Waiting))
-        return journal.commit((draft) => storeInFiles(journal, share, draft));
+        return journal.commit((draft, answers) => storeInFiles(journal, share, draft, answers));
       if (journal.flushDue) await journal.commit();
       return storeInLog(journal, shares, false);
     }).catch((error: unknown) => {

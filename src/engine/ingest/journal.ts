@@ -3,6 +3,7 @@ import type { Batch } from '../../formats/batch.ts';
 import { type Catalog, type InputPlan, noRows } from '../../plan/catalog.ts';
 import type { Connection } from '../../sql/database.ts';
 import { layoutOf, sameTime, storedColumns, writeHistory } from '../../storage/history.ts';
+import { type Answer, type Key, Keys } from '../../storage/keys.ts';
 import { type LogRecord, LogSegment } from '../../storage/log.ts';
 import type { Definitions, FileLayout, InputEntry, Manifest } from '../../storage/manifest.ts';
 import { writers } from '../../storage/parquet.ts';
@@ -15,6 +16,7 @@ export interface LogHeader {
   arrived: number;
   batch?: Omit<Batch, 'bytes'>;
   source?: { position: unknown };
+  key?: Key;
 }
 
 /** Past any of these, the hot rows go to files and the log starts anew. They bound the time of a recovery. */
@@ -25,6 +27,7 @@ export class Journal {
   readonly store: Store;
   readonly connection: Connection;
   readonly inputs = new Map<string, Input>();
+  readonly keys: Keys;
   readonly #clock: Clock;
   #log: LogSegment<LogHeader>;
   /** How often the log passes from one input to another; a recovery takes one step for each. */
@@ -38,6 +41,7 @@ export class Journal {
     this.store = store;
     this.connection = connection;
     this.#clock = clock;
+    this.keys = new Keys(store);
     this.#log = new LogSegment(store.logPath());
   }
 
@@ -45,7 +49,8 @@ export class Journal {
     return this.inputs.get(id) as Input;
   }
 
-  recover(): Promise<LogRecord<LogHeader>[]> {
+  async recover(): Promise<LogRecord<LogHeader>[]> {
+    await this.keys.load();
     return this.#log.recover();
   }
 
@@ -94,8 +99,8 @@ export class Journal {
     return count;
   }
 
-  /** Writes the hot rows to files, lets `change` add to the draft, and makes all of it durable at once. */
-  async commit(change?: (draft: Manifest) => Promise<void>, switchOver?: () => void): Promise<void> {
+  /** Writes the hot rows to files, lets `change` add to the draft and its answers, and makes all of it durable at once. */
+  async commit(change?: (draft: Manifest, answers: Answer[]) => Promise<void>, switchOver?: () => void): Promise<void> {
     const { manifest } = this.store;
     const draft: Manifest = { ...manifest, inputs: { ...manifest.inputs }, frozen: { ...manifest.frozen } };
     if (this.unflushed) draft.log += 1;
@@ -106,7 +111,10 @@ export class Journal {
         : [];
       draft.inputs[id] = { ...entry, files: [...entry.files, ...written], watermark: finite(watermark.value) };
     }
-    await change?.(draft);
+    const answers: Answer[] = [];
+    await change?.(draft, answers);
+    const keys = await this.keys.draft(answers, this.#clock.now());
+    draft.keys = keys.paths;
     const old = this.#log;
     this.#undecided = true;
     await this.store.commit(draft, () => {
@@ -118,6 +126,7 @@ export class Journal {
       }
       this.#log = new LogSegment(this.store.logPath());
       [this.#turns, this.#undecided] = [0, false];
+      keys.adopt();
       switchOver?.();
     });
     await old.close();

@@ -1,8 +1,9 @@
 // Stores decoded batches: a few rows through the log, many rows straight in a history file.
 import { FreshetError } from '../../error.ts';
-import type { Batch } from '../../formats/batch.ts';
+import type { Batch, Receipt } from '../../formats/batch.ts';
 import { rejectsId } from '../../plan/inputs.ts';
 import { identifier, literal, timestampLiteral } from '../../sql/quote.ts';
+import type { Answer, Key } from '../../storage/keys.ts';
 import type { LogRecord } from '../../storage/log.ts';
 import type { HistoryFile, InputEntry, Manifest } from '../../storage/manifest.ts';
 import { writers } from '../../storage/parquet.ts';
@@ -18,6 +19,7 @@ export interface Arrival {
   arrived: number;
   batch?: Batch;
   source?: { position: unknown };
+  key?: Key;
 }
 
 /** One input's share of a step. It has `admitted` unless its arrivals are only positions. */
@@ -54,9 +56,15 @@ export async function storeInLog(journal: Journal, shares: Share[], logged: bool
     input.entry = entry;
     input.watermark.raise(entry.watermark ?? -Infinity);
   }
+  journal.keys.add(shares.flatMap(answersOf));
 }
 
-export async function storeInFiles(journal: Journal, share: Share, draft: Manifest): Promise<void> {
+export async function storeInFiles(
+  journal: Journal,
+  share: Share,
+  draft: Manifest,
+  answers: Answer[] = [],
+): Promise<void> {
   const entries = new Map(Object.entries(draft.inputs));
   await add(journal, share, entries, async (input, rows) => {
     const files = await journal.write(input, rows, { writer: writers.quick });
@@ -65,6 +73,18 @@ export async function storeInFiles(journal: Journal, share: Share, draft: Manife
     return files[0] ?? { rows: 0 };
   });
   draft.inputs = Object.fromEntries(entries);
+  answers.push(...answersOf(share));
+}
+
+function receiptsOf({ admitted }: Share): Receipt[] {
+  return admitted?.outcomes.flatMap((outcome) => (outcome instanceof FreshetError ? [] : [outcome])) ?? [];
+}
+
+function answersOf(share: Share): Answer[] {
+  const receipts = receiptsOf(share);
+  return share.arrivals
+    .filter(({ batch }) => batch)
+    .flatMap(({ key, arrived }, index) => (key ? [{ ...key, arrived, receipt: receipts[index] as Receipt }] : []));
 }
 
 async function add(
@@ -81,7 +101,7 @@ async function add(
   };
   for (const { source } of arrivals) if (source) update(id, () => source);
   if (!admitted) return;
-  const receipts = admitted.outcomes.flatMap((outcome) => (outcome instanceof FreshetError ? [] : [outcome]));
+  const receipts = receiptsOf(share);
   const total = (count: 'accepted' | 'rejected'): number => receipts.reduce((sum, receipt) => sum + receipt[count], 0);
   const arrived = Math.max(...arrivals.map((arrival) => arrival.arrived));
 

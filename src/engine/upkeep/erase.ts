@@ -43,6 +43,7 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
       await journal.commit(async (draft) => {
         erasure.rows = await removeRows(journal, draft, input, doomed);
         erasure.rejects = await removeRows(journal, draft, journal.input(rejectsId), '_seq IN (FROM __erased_rejects)');
+        journal.keys.forgetReasons();
         if (erasure.rows > 0) markErased(draft, id);
         if (erasure.rejects > 0) markErased(draft, rejectsId);
       });
@@ -50,6 +51,7 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
       await views.wipe();
       for (const connection of views.graph.connections) await dropTemporaries(connection);
     });
+    core.heldPages.clear();
     await dropTemporaries(connection);
     await decoders.clear();
     await returnFreedMemory(connection);
