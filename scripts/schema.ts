@@ -1,7 +1,10 @@
-// Writes the JSON Schema of dashboard files, which editors read.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// Writes what comes from the schema of dashboard files: the JSON Schema that editors read, and the docs' tables.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { dashboardJsonSchema } from '../src/dashboards/schema.ts';
+import { withOptionTables } from './option-tables.ts';
 
-const folder = new URL('../schema/', import.meta.url);
-mkdirSync(folder, { recursive: true });
-writeFileSync(new URL('dashboard.json', folder), `${JSON.stringify(dashboardJsonSchema(), null, 2)}\n`);
+const schema = new URL('../schema/dashboard.json', import.meta.url);
+writeFileSync(schema, `${JSON.stringify(dashboardJsonSchema(), null, 2)}\n`);
+
+const page = new URL('../docs/dashboards.md', import.meta.url);
+writeFileSync(page, withOptionTables(readFileSync(page, 'utf8')));

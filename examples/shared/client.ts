@@ -33,7 +33,9 @@ export class Client {
   async caughtUp(): Promise<void> {
     for (;;) {
       const { relations } = await this.#request<ProjectInfo>('project');
-      if (relations.every(({ source }) => !source || source.caughtUp || source.error)) return;
+      // A file that is checked whole is read only once it has stopped growing.
+      const sources = relations.flatMap(({ source }) => source ?? []);
+      if (sources.every((source) => source.error || (source.caughtUp && source.bytesRead >= source.bytesTotal))) return;
       await sleep(100, undefined, { signal: this.#signal });
     }
   }

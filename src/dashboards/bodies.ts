@@ -1,5 +1,6 @@
 // What each type of panel shows, and the defaults that make `{type, from}` enough.
 import { isTemporal } from '../sql/types.ts';
+import { controlIn } from './controls.ts';
 import { areAlike } from './fields.ts';
 import type { Field, Panel } from './model.ts';
 import { newestBy, type Relation } from './relation.ts';
@@ -43,7 +44,7 @@ export function seriesBody(spec: PanelSpec<'line' | 'area' | 'bars'>, roles: Rol
   const x = roles.one('x', spec.x, 'a single value', along);
   const several = Array.isArray(spec.y) && spec.y.length > 1;
   // Each text of an event would pass for a category.
-  const [category, rival] = several || relation.appendOnly ? [] : roles.besides(labels, x);
+  const [category, rival] = several || relation.appendOnly ? [] : categoriesOf(spec, roles, x);
   const by = roles.optional('by', spec.by, 'a single value', rival ? undefined : category);
   const [first, ...others] = roles.besides(relation.measures, x, by);
   // Two counts, such as hits and errors, may well overlap, so only lines show them together unasked.
@@ -54,6 +55,15 @@ export function seriesBody(spec: PanelSpec<'line' | 'area' | 'bars'>, roles: Rol
   const stacked =
     spec.stacked ?? (type !== 'line' && y.every((field) => field.additive && areAlike(field, y[0] as Field)));
   return { type, x, y, by, stacked, time: timeOf(relation, x), ...chart };
+}
+
+/** What tells rows at one `x` apart. A column that a control filters still does, while that control has no value. */
+function categoriesOf({ where = {}, y }: PanelSpec<'line' | 'area' | 'bars'>, roles: Roles, x?: Field): Field[] {
+  const filtered = Object.keys(where);
+  const fixed = filtered.filter((column) => !controlIn(where[column] as string));
+  const open = roles.besides(roles.relation.labels, x, y, fixed);
+  const free = roles.besides(open, filtered);
+  return free.length > 0 ? free : open;
 }
 
 export function rankingBody(spec: PanelSpec<'ranking'>, roles: Roles): Body | undefined {

@@ -36,3 +36,8 @@ function optionsOf(
 export function fedBy({ type, name }: Pick<Control, 'type' | 'name'>): string[] {
   return type === 'time' ? ['since', 'until'] : [name.toLowerCase()];
 }
+
+/** `$name` stands for a control, and `$$name` for the text `$name`. */
+export function controlIn(value: string): string | undefined {
+  return /^\$([\p{L}_].*)$/su.exec(value)?.[1];
+}

@@ -1,16 +1,16 @@
 // Reads one dashboard file, and checks it against the project's relations.
-import { z } from 'zod';
+import type { z } from 'zod';
 import { suggest } from '../project/suggest.ts';
 import type { Path, YamlFile } from '../project/yaml.ts';
-import { fedBy, resolveControl } from './controls.ts';
+import { controlIn, fedBy, resolveControl } from './controls.ts';
 import { layOut, type Sized } from './grid.ts';
 import type { Control, Dashboard } from './model.ts';
 import { heading } from './names.ts';
 import type { Outlines } from './outlines.ts';
-import { controlIn, resolvePanel } from './panel.ts';
+import { resolvePanel } from './panel.ts';
 import type { Relation } from './relation.ts';
 import { type Notes, namesOf } from './roles.ts';
-import { type ControlSpec, controlSchemas, dashboardSchema, type PanelSpec, panelSchemas } from './schema.ts';
+import { type ControlSpec, controlSchemas, fileSchema, type PanelSpec, panelSchemas } from './schema.ts';
 
 export interface Surroundings {
   relations: Relation[];
@@ -27,8 +27,6 @@ interface Part<Spec> {
   whole: boolean;
   relation?: Relation;
 }
-
-const fileSchema = dashboardSchema(z.unknown(), z.unknown());
 
 export function readDashboard(name: string, yaml: YamlFile, around: Surroundings): Dashboard & { position?: number } {
   const { kept: file } = yaml.salvage(fileSchema, yaml.value, []);

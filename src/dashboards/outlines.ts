@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { digestOf } from '../digest.ts';
 import { messageOf } from '../error.ts';
 import { objectsIn } from '../sql/ast.ts';
@@ -8,6 +8,10 @@ import type { Notes } from './roles.ts';
 /** Where the server has them, relative to the page. */
 export const outlinesPath = 'api/v1/outlines/';
 const mostBytes = 32 * 2 ** 20;
+const outside = {
+  fault: "is outside the project's folder",
+  hint: 'copy it there; what a map draws is served to browsers',
+};
 
 /** The GeoJSON files that a project's dashboards name. Only what is read and checked here is ever served. */
 export class Outlines {
@@ -24,8 +28,9 @@ export class Outlines {
   /** The URL of a file, or nothing after noting its mistake. */
   add(file: string, notes: Notes): string | undefined {
     const path = resolve(this.#directory, file);
-    this.paths.add(path);
-    const outcome = read(path);
+    const inside = holds(this.#directory, path);
+    if (inside) this.paths.add(path);
+    const outcome = inside ? read(path, this.#directory) : outside;
     if (typeof outcome !== 'string') {
       notes.value(['outlines'], `"${file}" ${outcome.fault}`, outcome.hint);
       return undefined;
@@ -36,12 +41,18 @@ export class Outlines {
   }
 }
 
-function read(path: string): string | { fault: string; hint: string } {
+function holds(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+function read(path: string, directory: string): string | { fault: string; hint: string } {
   const hint = "name a GeoJSON FeatureCollection, by its path from the project's folder";
   let collection: { type?: unknown; features?: unknown } | null;
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return { fault: stats ? 'is not a file' : 'does not exist', hint };
+    if (!holds(realpathSync(directory), realpathSync(path))) return outside;
     if (stats.size > mostBytes)
       return { fault: `is larger than ${mostBytes / 2 ** 20} MiB`, hint: 'simplify its shapes, as mapshaper does' };
     collection = JSON.parse(new TextDecoder().decode(readFileSync(path)));

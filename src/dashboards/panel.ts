@@ -1,4 +1,5 @@
 import { suggest } from '../project/suggest.ts';
+import { isNumeric } from '../sql/types.ts';
 import {
   type Body,
   heatmapBody,
@@ -9,6 +10,7 @@ import {
   scatterBody,
   seriesBody,
 } from './bodies.ts';
+import { controlIn } from './controls.ts';
 import { mapBody } from './map.ts';
 import type { Panel } from './model.ts';
 import { heading } from './names.ts';
@@ -98,6 +100,10 @@ function whereOf({ where = {} }: PanelSpec, roles: Roles): Panel['where'] {
   const entries = Object.entries(where).flatMap(([name, value]) => {
     const field = roles.find(['where', name], name, 'a single value', roles.notes.key);
     const control = controlIn(value);
+    if (field && !control && isNumeric(field.type) && (value.trim() === '' || Number.isNaN(Number(value)))) {
+      const hint = '"where" tests for one value, or for a control written $name. For more, write a CREATE QUERY';
+      roles.notes.value(['where', name], `"${field.name}" is ${field.type}, and "${value}" is no number`, hint);
+    }
     return field ? [[field.name, control ? { control } : { value: unescaped(value) }]] : [];
   });
   return Object.fromEntries(entries);
@@ -109,11 +115,6 @@ function clickOf({ click = {} }: PanelSpec, roles: Roles): Panel['click'] {
     return field ? [[control, field.name]] : [];
   });
   return Object.fromEntries(entries);
-}
-
-/** `$name` stands for a control, and `$$name` for the text `$name`. */
-export function controlIn(value: string): string | undefined {
-  return /^\$([\p{L}_].*)$/su.exec(value)?.[1];
 }
 
 function unescaped(value: string): string {

@@ -9,6 +9,7 @@ import { readDashboard } from './file.ts';
 import type { Dashboard } from './model.ts';
 import { Outlines } from './outlines.ts';
 import type { Relation } from './relation.ts';
+import { verbatimKeys } from './schema.ts';
 
 export const dashboardFolder = 'dashboards';
 export const dashboardEnding = /\.ya?ml$/i;
@@ -45,7 +46,7 @@ export async function readDashboards(
     const owner = taken.get(name);
     if (owner) mistakes.add({ ...place, start: 0, end: 0 }, `"${name}" is the name of ${owner}`, 'rename the file');
     taken.set(name, place.file);
-    const yaml = new YamlFile(place, mistakes);
+    const yaml = new YamlFile(place, mistakes, verbatimKeys);
     return yaml.value === undefined ? [] : readDashboard(name, yaml, { relations, broken, outlines });
   });
   const last = Number.MAX_VALUE;

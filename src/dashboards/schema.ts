@@ -5,30 +5,23 @@ import { duration } from '../duration.ts';
 const name = z.string('expected a name').min(1, 'expected a name');
 const text = z.string('expected text; put it in quotes');
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'expected text or a number').transform(String);
+/** The keys that hold such values. They are compared as text, so `01234` must not become 1234. */
+export const verbatimKeys = ['where', 'parameters', 'options', 'default'];
 const whole = (least: number, most: number): z.ZodInt => {
   const error = `expected a whole number from ${least} to ${most}`;
   return z.int(error).min(least, error).max(most, error);
 };
 
-const field = z
-  .union(
-    [
-      name,
-      z.strictObject({
-        column: name.describe("The column's name."),
-        label: text.optional().describe("Shown in place of the column's name."),
-        unit: name
-          .meta({ examples: ['bytes', 'percent', 'seconds', 'milliseconds', 'meters', 'USD', 'none'] })
-          .optional()
-          .describe(
-            'bytes, percent, seconds, milliseconds, meters, a currency such as USD, any other suffix, or none.',
-          ),
-        additive: z.boolean().optional().describe('Whether it is zero where there are no rows, and can be stacked.'),
-      }),
-    ],
-    'expected a column, or {column, label, unit}',
-  )
-  .meta({ id: 'field' });
+export const fieldOptions = z.strictObject({
+  column: name.describe("The column's name."),
+  label: text.optional().describe("Shown in place of the column's name."),
+  unit: name
+    .meta({ examples: ['bytes', 'percent', 'seconds', 'milliseconds', 'meters', 'USD', 'none'] })
+    .optional()
+    .describe('bytes, percent, seconds, milliseconds, meters, a currency such as USD, any other suffix, or none.'),
+  additive: z.boolean().optional().describe('Whether it is zero where there are no rows, and can be stacked.'),
+});
+const field = z.union([name, fieldOptions], 'expected a column, or {column, label, unit}').meta({ id: 'field' });
 const fields = z
   .union([field, z.array(field).min(1, 'name at least one column')], 'expected a column or a list of columns')
   .meta({ id: 'fields' });
@@ -42,7 +35,7 @@ const degrees = (most: number): z.ZodNumber => {
 };
 const tiles = z.string().describe('A tile URL with {z}, {x} and {y}.');
 
-const common = {
+export const commonKeys = {
   from: name.describe('The stream, table, view or query that it shows.'),
   title: text.optional().describe('Default: from the name in "from".'),
   description: text.optional().describe('One line that explains the panel.'),
@@ -60,7 +53,7 @@ const common = {
 };
 
 function panel<const Type extends string, Shape extends z.ZodRawShape>(type: Type, description: string, shape: Shape) {
-  return z.strictObject({ type: z.literal(type).describe(description), ...common, ...shape });
+  return z.strictObject({ type: z.literal(type).describe(description), ...commonKeys, ...shape });
 }
 
 const series = {
@@ -91,7 +84,7 @@ export const panelSchemas = {
   }),
   histogram: panel('histogram', 'How the values of a number are spread.', {
     x: one('The number.'),
-    bins: whole(1, 500).optional().describe('The most bars. Default: 30.'),
+    bins: whole(2, 500).optional().describe('The most bars. Default: 30.'),
     weight: one('What each row counts for. Default: 1.'),
   }),
   heatmap: panel('heatmap', 'A grid of coloured cells.', {
@@ -122,7 +115,7 @@ export const panelSchemas = {
       .tuple([degrees(180), degrees(90), degrees(180), degrees(90)], 'expected [west, south, east, north]')
       .optional()
       .describe('[west, south, east, north]. Default: the map fits its rows.'),
-    outlines: name.optional().describe("A GeoJSON file to draw under the marks, relative to the project's folder."),
+    outlines: name.optional().describe("A GeoJSON file to draw under the marks, inside the project's folder."),
     streets: z
       .union(
         [
@@ -162,8 +155,7 @@ export const controlSchemas = {
   value: z.strictObject({ type: z.literal('value').describe('A value that a click sets.'), label, default: initial }),
 };
 
-/** The file, given the schemas of its parts. The reader checks each part by itself, to find the mistakes of all. */
-export function dashboardSchema<Control extends z.ZodType, Panel extends z.ZodType>(control: Control, panel: Panel) {
+function dashboardSchema<Control extends z.ZodType, Panel extends z.ZodType>(control: Control, panel: Panel) {
   return z.strictObject(
     {
       title: text.optional().describe("Default: from the file's name."),
@@ -182,6 +174,9 @@ export function dashboardSchema<Control extends z.ZodType, Panel extends z.ZodTy
     'expected "panels:" and a list of panels',
   );
 }
+
+/** The reader checks each panel and control by itself, to find the mistakes of all. */
+export const fileSchema = dashboardSchema(z.unknown(), z.unknown());
 
 export function dashboardJsonSchema(): object {
   const whole = dashboardSchema(z.union(Object.values(controlSchemas)), z.union(Object.values(panelSchemas)));

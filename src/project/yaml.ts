@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isPair, isScalar, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import type { Diagnostic, Span } from './diagnostic.ts';
 import type { SourceFile } from './files.ts';
@@ -15,10 +15,11 @@ export class YamlFile {
   readonly #document: Document;
   readonly #mistakes: Mistakes;
 
-  constructor(file: SourceFile, mistakes: Mistakes) {
+  /** Numbers under one of `verbatimKeys` stay text, as they are written. */
+  constructor(file: SourceFile, mistakes: Mistakes, verbatimKeys: string[] = []) {
     this.#file = file;
     this.#mistakes = mistakes;
-    this.#document = parseDocument(file.source, { prettyErrors: false });
+    this.#document = parseDocument(file.source, { prettyErrors: false, merge: true });
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     if (error) {
       const hint = 'check the indentation, and put text that holds ": " or "#" in quotes';
@@ -26,9 +27,12 @@ export class YamlFile {
       return;
     }
     visit(this.#document, {
-      // An integer too long for a double stays text, as it is in results.
-      Scalar(_, node) {
-        if (/^-?\d+$/.test(node.source ?? '') && !Number.isSafeInteger(node.value)) node.value = node.source;
+      Scalar(_, node, parents) {
+        if (typeof node.value !== 'number') return;
+        // An integer too long for a double stays text, as it is in results.
+        const long = /^-?\d+$/.test(node.source ?? '') && !Number.isSafeInteger(node.value);
+        if (long || parents.some((parent) => isPair(parent) && verbatimKeys.includes(String(parent.key))))
+          node.value = node.source;
       },
     });
     try {

@@ -10,12 +10,13 @@ type Row = Record<string, unknown>;
 export interface Running {
   /** Ends in a slash. */
   url: string;
+  pid: number;
   /** Resolves to the exit status. */
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
 /** A project in a temporary folder, run by the built command. */
-export interface Served extends Running {
+export interface Served extends Omit<Running, 'pid'> {
   write(path: string, text: string): void;
   /** Resolves to the receipt. */
   push(name: string, rows: object[]): Promise<{ accepted: number; rejected: number }>;
@@ -86,7 +87,7 @@ function serve(args: string[]): Promise<Running> {
     child.stdout.on('data', (chunk) => {
       output += chunk;
       const url = /http:\/\/\S+(?=\s)/.exec(output)?.[0];
-      if (url) resolve({ url: url.replace(/\/?$/, '/'), stop });
+      if (url) resolve({ url: url.replace(/\/?$/, '/'), pid: child.pid as number, stop });
     });
     void exited.then((status) => reject(new Error(`ended with status ${status} before printing a URL:\n${errors}`)));
   });
