@@ -34,7 +34,6 @@ function LogView({ panel, feed, values, setControls }: ViewProps<LogPanel>): Rea
     setHold(undefined);
     scroller.current?.scrollTo({ top: 0 });
   };
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new request starts at the top
   useEffect(follow, [asked]);
   const keep = (open: Row | undefined, top = scroller.current?.scrollTop ?? 0): void => {
     const holds = open !== undefined || top > 0;
@@ -74,7 +73,6 @@ function LogView({ panel, feed, values, setControls }: ViewProps<LogPanel>): Rea
       )}
       {open && (
         <div className="line">
-          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
           <dl className="scroller facts" tabIndex={0}>
             {panel.columns.map((field) => (
               <div key={field.name}>

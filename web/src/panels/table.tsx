@@ -100,7 +100,6 @@ export function Table(props: TableProps): ReactNode {
         aria-label={label}
         aria-rowcount={rows.length + 1}
         aria-activedescendant={places.some((place) => idAt(place) === cursor) ? cursorId : undefined}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
         onKeyDown={press}
       >
