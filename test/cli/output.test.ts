@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { renderTable } from '../../src/cli/table.ts';
 import { printable } from '../../src/cli/terminal.ts';
-import { renderCsv } from '../../src/csv.ts';
+import { renderCsv, renderSpreadsheetCsv } from '../../src/csv.ts';
 
 const columns = [
   { name: 'text', type: 'VARCHAR' },
@@ -47,4 +47,19 @@ test('JSON made printable holds no command for a terminal, and means the same', 
   const shown = printable(JSON.stringify(text));
   expect(shown).toMatch(/^[ -~]+$/);
   expect(JSON.parse(shown)).toBe(text);
+});
+
+test('CSV for a spreadsheet also marks what would turn into a number or a date', () => {
+  const changed = ['=1', '007', '1E5', '1.10', '123456789012', '2015-06', '1/2', '10:30', 'SEPT2', '1-Mar', 'true'];
+  const kept = ['12', '10.0.0.1', 'market1', 'v1.2', '5 apples'];
+  const cells = (type, values) =>
+    renderSpreadsheetCsv(
+      [{ name: 'x', type }],
+      values.map((x) => ({ x })),
+    )
+      .split('\r\n')
+      .slice(1, -1);
+  expect(cells('VARCHAR', [...changed, ...kept])).toEqual([...changed.map((text) => `'${text}`), ...kept]);
+  expect(cells('BIGINT', [-7, '9007199254740993'])).toEqual(['-7', "'9007199254740993"]);
+  expect(cells('DATE', ['2026-01-31'])).toEqual(['2026-01-31']);
 });

@@ -37,7 +37,9 @@ export function TimeRange({
 
   useEffect(() => {
     if (!open) return;
-    const leave = ({ target }: Event): void => setOpen(box.current?.contains(target as Node) ?? false);
+    const leave = ({ target }: Event): void => {
+      if (!box.current?.contains(target as Node)) setOpen(false);
+    };
     const listening = new AbortController();
     for (const type of ['pointerdown', 'focusin']) addEventListener(type, leave, listening);
     return () => listening.abort();
