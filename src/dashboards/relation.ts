@@ -44,11 +44,6 @@ export function relationOf(outline: Outline, traits: Traits[] = []): Relation {
   };
 }
 
-/** A plain result, such as the SQL console's, of which only the columns are known. */
-export function resultRelation(name: string, columns: Column[]): Relation {
-  return relationOf({ name, kind: 'query', columns, key: ['_id'], appendOnly: false });
-}
-
 export function isRank({ name }: Column): boolean {
   return /^(rank|rn)$/i.test(name);
 }
