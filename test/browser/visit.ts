@@ -75,7 +75,7 @@ export async function hover(region, share) {
   const { width, height } = await chart.boundingBox();
   await chart.hover({ position: { x: width * share - 2, y: height / 2 } });
   await chart.hover({ position: { x: width * share, y: height / 2 } });
-  return region.locator('.tooltip');
+  return region.getByRole('tooltip');
 }
 
 async function useScheme(page, colorScheme) {

@@ -1,6 +1,7 @@
 import './chart.css';
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Panel } from '../../../src/dashboards/model.ts';
+import { Icon } from '../icon.tsx';
 import { usePage } from '../page.ts';
 import { Caption } from '../panels/caption.tsx';
 import type { ViewProps } from '../panels/kind.ts';
@@ -39,22 +40,20 @@ export function Chart<P extends Panel>({ compose, ...props }: ViewProps<P> & { c
       <Caption>
         <button
           type="button"
-          className="button quiet small chart-switch"
+          className="button quiet small square chart-switch"
           aria-label="Show values"
           title="Show values"
           aria-pressed={tabular}
           onClick={() => setTabular(!tabular)}
         >
-          <svg viewBox="0 0 16 16" aria-hidden="true">
-            <path d="M2.5 3.5h11v9h-11zM2.5 6.5h11M2.5 9.5h11M6.5 3.5v9" />
-          </svg>
+          <Icon name="table" />
         </button>
       </Caption>
       <div className="chart-plot" hidden={tabular}>
         <canvas ref={drawing.attach} role="img" tabIndex={0} />
       </div>
       {tabular && <SheetTable figure={drawing.figure} title={panel.title} />}
-      <Legend legend={drawing.legend} hidden={drawing.hidden} stress={drawing.stress} />
+      <Legend legend={drawing.legend} picked={drawing.picked} stress={drawing.stress} />
       <Tooltip pointed={drawing.pointed} />
     </div>
   );

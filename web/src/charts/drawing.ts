@@ -14,7 +14,7 @@ export class Drawing<P extends Panel> {
   readonly figure = new Store<Figure | undefined>(undefined);
   readonly legend = new Store<Legend>({ keys: [], notes: [] });
   readonly pointed = new Store<Pointed | undefined>(undefined);
-  readonly hidden = new Store<ReadonlySet<string>>(new Set());
+  readonly picked = new Store<ReadonlySet<string>>(new Set());
   props: ViewProps<P>;
   readonly #compose: Compose<P>;
   readonly #page: Page;
@@ -32,7 +32,7 @@ export class Drawing<P extends Panel> {
   readonly attach = (canvas: HTMLCanvasElement): (() => void) => {
     const surface = new Surface(canvas, this.pointed);
     [this.#canvas, this.#surface] = [canvas, surface];
-    const stops = [this.#page.theme.listen(surface.restyle), this.hidden.listen(this.draw), () => surface.dispose()];
+    const stops = [this.#page.theme.listen(surface.restyle), this.picked.listen(this.draw), () => surface.dispose()];
     return () => {
       for (const stop of stops) stop();
     };
@@ -45,7 +45,8 @@ export class Drawing<P extends Panel> {
     const { panel, feed, zoom } = this.props;
     const rows = feed.rows();
     const limit = feed.request?.limit;
-    const cut = rows.length === limit;
+    const newestFirst = 'x' in panel && [`-${panel.x.name}`, '-_id'].includes(feed.request?.order?.[0] ?? '');
+    const cut = rows.length !== limit ? undefined : newestFirst ? 'oldest' : 'any';
     const figure = rows.length > 0 ? this.#figureOf(rows, cut) : undefined;
     const choose = (row: Row): void => this.props.setControls(clicked(panel, row, this.props.values));
     this.#surface.actions = { zoom, choose: Object.keys(panel.click).length > 0 ? choose : undefined };
@@ -55,13 +56,15 @@ export class Drawing<P extends Panel> {
 
     const legend = { keys: [], notes: [], ...figure?.legend };
     if (cut && panel.limit === undefined) {
-      const which = feed.request?.order?.[0]?.startsWith('-') && panel.order.length === 0 ? 'newest' : 'first';
-      legend.notes = [...legend.notes, `Only the ${which} ${formatNumber(limit)} rows`];
+      legend.notes = [
+        ...legend.notes,
+        `Only the ${newestFirst ? 'newest' : 'first'} ${formatNumber(rows.length)} rows`,
+      ];
     }
     if (JSON.stringify(legend) !== JSON.stringify(this.legend.get())) this.legend.set(legend);
   };
 
-  #figureOf(rows: Row[], cut: boolean): Figure {
+  #figureOf(rows: Row[], cut: Setting['cut']): Figure {
     const { panel, feed, values, relation, period } = this.props;
     const { format, palette } = this.#page;
     const { status, pending } = feed.get();
@@ -78,7 +81,7 @@ export class Drawing<P extends Panel> {
       ...{ format, palette, cut },
       summary: feed.request?.summary,
       shown: this.legend.get().keys.map(({ name }) => name),
-      hidden: this.hidden.get(),
+      picked: this.picked.get(),
       isChosen: choosing && rows.some(chosen) ? chosen : undefined,
     });
   }

@@ -1,5 +1,7 @@
 /** As many as theme.css has. */
 export const mostColors = 8;
+/** Of all the categories that are too small for a colour of their own. */
+export const restColor = '--series-rest';
 const mostRemembered = 1000;
 const slots = Array.from({ length: mostColors }, (_, slot) => slot);
 

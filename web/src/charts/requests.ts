@@ -24,9 +24,10 @@ function columnsOf(fields: (Field | undefined)[], { columns }: RelationInfo): st
   return [...new Set([...names, ...(ends.some((end) => names.includes(end)) ? ends : [])])];
 }
 
-/** A limit keeps the newest rows, unless the panel has an order. */
+/** A limit keeps the newest rows, unless the panel has an order. A query otherwise keeps its own. */
 function limited({ order, limit }: Panel, x: Field, relation: RelationInfo, most: number): ReadOptions {
-  const newest = isTemporal(x.type) ? [`-${x.name}`] : relation.appendOnly ? ['-_id'] : [];
+  const own = relation.kind === 'query' ? ['_id'] : [];
+  const newest = isTemporal(x.type) ? [`-${x.name}`] : relation.appendOnly ? ['-_id'] : own;
   return { order: order.length > 0 ? order : newest, limit: limit ?? most };
 }
 

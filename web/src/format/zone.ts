@@ -22,6 +22,7 @@ export class Zone {
   readonly #dayAndMonth: Intl.DateTimeFormat;
   readonly #monthAndYear: Intl.DateTimeFormat;
   readonly #date: Intl.DateTimeFormat;
+  readonly #offsets = new Map<number, number>();
 
   constructor(timeZone: string) {
     // Swedish dates read `2026-01-31 23:59:59`.
@@ -49,7 +50,10 @@ export class Zone {
   /** An instant or a span, with no more detail than it has. */
   period(start: number, end = start): string {
     const times = [this.#clock(start), this.#clock(end)];
-    if (times.every((time) => time === '00:00:00')) return this.#date.formatRange(start, Math.max(start, end - 1));
+    if (times.every((time) => time === '00:00:00')) {
+      const months = start < end && [start, end].every((at) => new Date(this.wall(at)).getUTCDate() === 1);
+      return (months ? this.#monthAndYear : this.#date).formatRange(start, Math.max(start, end - 1));
+    }
     const [from, to] = times.every((time) => time.endsWith(':00')) ? times.map((time) => time.slice(0, 5)) : times;
     const opening = `${this.#date.format(start)}, ${from}`;
     if (end === start) return opening;
@@ -61,14 +65,20 @@ export class Zone {
   ticks(from: number, to: number, count: number, finest = 0): Tick[] {
     const wanted = Math.max((to - from) / count, finest * 0.9);
     const step = tickSteps.find((size) => size >= wanted) ?? Math.ceil(wanted / (12 * month)) * 12 * month;
-    const ticks = new Set<number>();
-    for (const local of roundTimes(this.wall(from), this.wall(to), step)) {
-      ticks.add(this.instant(local));
-    }
-    return [...ticks].filter((at) => at >= from && at <= to).map((at) => ({ at, label: this.#label(at, step) }));
+    // When the clocks go back, an hour comes twice, and when they go forward, one is missing.
+    const within = (offset: number): number[] =>
+      [...roundTimes(from + offset, to + offset, step)]
+        .map((local) => local - offset)
+        .filter((at) => this.#offset(at) === offset);
+    const ticks =
+      step < day
+        ? [...new Set([this.#offset(from), this.#offset(to)])].flatMap(within)
+        : [...roundTimes(this.wall(from), this.wall(to), step)].map((local) => this.instant(local));
+    return ticks.filter((at) => at >= from && at <= to).map((at) => ({ at, label: this.#label(at, step) }));
   }
 
   #label(at: number, step: number): string {
+    if (step >= 12 * month) return this.stamp(at).slice(0, -15);
     if (step >= month) return this.#monthAndYear.format(at);
     const clock = this.#clock(at);
     if (step >= day || clock === '00:00:00') return this.#dayAndMonth.format(at);
@@ -79,7 +89,16 @@ export class Zone {
     return this.stamp(at).slice(-8);
   }
 
+  /** Asking `Intl` is slow, and a chart asks for each of its windows. Clocks change at most once a day. */
   #offset(at: number): number {
+    const [before, after] = [Math.floor(at / day), Math.floor(at / day) + 1].map((index) => {
+      if (!this.#offsets.has(index)) this.#offsets.set(index, this.#exactOffset(index * day));
+      return this.#offsets.get(index) as number;
+    });
+    return before === after ? (before as number) : this.#exactOffset(at);
+  }
+
+  #exactOffset(at: number): number {
     const local = Date.parse(`${this.stamp(at).padStart(19, '0').replace(' ', 'T')}Z`);
     return local - Math.floor(at / second) * second;
   }

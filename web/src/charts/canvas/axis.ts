@@ -26,11 +26,17 @@ interface ValueOptions {
   zero?: boolean;
   /** It ends at the values, not at round numbers. */
   tight?: boolean;
+  /** It has room for a dot at its greatest value. */
+  padded?: boolean;
   title?: string;
 }
 
 /** For the values of some fields. It has their unit if they agree on one. */
-export function valueAxis(values: [number, number], fields: Field[], { zero, tight, title }: ValueOptions): Axis {
+export function valueAxis(
+  values: [number, number],
+  fields: Field[],
+  { zero, tight, padded, title }: ValueOptions,
+): Axis {
   const unit = new Set(fields.map((field) => JSON.stringify(field.unit))).size === 1 ? fields[0]?.unit : undefined;
   const whole = fields.every(({ type }) => type.includes('INT'));
   let [low, high] = values;
@@ -46,7 +52,9 @@ export function valueAxis(values: [number, number], fields: Field[], { zero, tig
     const places = sequence(down(tidy(low / step)), up(tidy(high / step))).map((index) => tidy(index * step));
     const labels = fields.some(isAmount) ? tickLabels(places, unit) : places.map(String);
     const ticks = places.map((at, index) => ({ at, label: labels[index] as string }));
-    return tight ? { min: low, max: high, ticks } : { min: places[0] ?? low, max: places.at(-1) ?? high, ticks };
+    if (tight) return { min: low, max: high, ticks };
+    const [min = low, max = high] = [places[0], places.at(-1)];
+    return { min, max: padded ? Math.max(max, high + (max - min) * 0.04) : max, ticks };
   };
   return { kind: 'values', title, ruler };
 }

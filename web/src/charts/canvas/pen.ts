@@ -31,6 +31,8 @@ export class Pen {
     context.setTransform(this.#ratio, 0, 0, this.#ratio, 0, 0);
     context.font = `${this.#style.fontSize} ${this.#style.fontFamily}`;
     context.textBaseline = 'middle';
+    // Without the font's alternates, which would turn the x of dr5x0z into ×.
+    context.textRendering = 'optimizeSpeed';
     context.lineJoin = 'round';
     this.em = Number.parseFloat(this.#style.fontSize);
     this.#variables.clear();

@@ -84,7 +84,7 @@ export class Surface {
     if (figure && plane) {
       plane.paintAxes();
       const { left, width } = plane;
-      const spare = pen.em * 0.4;
+      const spare = pen.em * 0.5;
       pen.within({ left: left - spare, width: width + 2 * spare, top: 0, height: this.#size.height }, () => {
         figure.paint(pen, plane, this.#stressed);
         probe?.paint(pen);
@@ -133,7 +133,7 @@ export class Surface {
     this.#pressed = undefined;
     this.#point(event);
     const [from = 0, to = 0] = instants ?? [];
-    if (instants) this.actions.zoom?.(Math.floor(from / 1000) * 1000, Math.ceil(to / 1000) * 1000);
+    if (instants) this.actions.zoom?.(from, to);
     else this.#choose();
   }
 

@@ -9,7 +9,11 @@ import type { Setting } from './setting.ts';
 export function numberLine(field: Field, rows: Row[], { format }: Setting, tight: boolean): Dimension {
   const place = (row: Row): number | undefined => numberOf(row[field.name]) ?? undefined;
   return {
-    axis: valueAxis(extent(rows.map((row) => place(row) ?? null)), [field], { tight, title: field.label }),
+    axis: valueAxis(extent(rows.map((row) => place(row) ?? null)), [field], {
+      tight,
+      padded: !tight,
+      title: field.label,
+    }),
     width: 0,
     place,
     name: (at) => `${field.label} ${format.value(at, field)}`,

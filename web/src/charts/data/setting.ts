@@ -10,6 +10,6 @@ export interface Setting {
   /** The range that the rows were asked for. A `live` one ends at the present. */
   range?: { column?: string; from?: number; to: number; live: boolean };
   summary?: Summary;
-  /** The rows reached their limit, so there may be more. */
-  cut: boolean;
+  /** The rows reached their limit. Either the `oldest` are missing, or `any` may be. */
+  cut?: 'oldest' | 'any';
 }

@@ -35,7 +35,7 @@ interface Clocked {
 /** Places rows in time. `wide` leaves room for a bar at each end. `events` says that the rows are no windows. */
 export function timeline(field: Field, rows: Row[], setting: Setting, { wide = false, events = false }): Dimension {
   const clocked = clock(field, rows, setting);
-  const windows = events ? undefined : windowsOf(field, rows, clocked, setting);
+  const windows = events || setting.cut === 'any' ? undefined : windowsOf(field, rows, clocked, setting);
   const { project } = setting.format;
   return {
     ...(windows ? windowed(clocked, windows, wide) : continuous(clocked, wide)),
@@ -50,6 +50,8 @@ function clock(field: Field, rows: Row[], { format, relation, range, now, cut }:
   const parsed = new Map<unknown, number>();
   for (const { [field.name]: text } of rows) if (!parsed.has(text)) parsed.set(text, Date.parse(String(text)));
   const times = distinct([...parsed.values()].filter(Number.isFinite));
+  // The limit may have fallen within a window.
+  if (cut === 'oldest' && times.length > 1 && rows.length > times.length) times.shift();
   const bounds = range?.column === field.name ? range : undefined;
   const watermark = Date.parse(relation.watermark ?? '');
   const closed = watermark < now ? watermark : now;
@@ -58,7 +60,7 @@ function clock(field: Field, rows: Row[], { format, relation, range, now, cut }:
     times,
     timeOf: (row) => parsed.get(row[field.name]) as number,
     now: local(now),
-    from: bounds?.from === undefined || cut ? undefined : local(bounds.from),
+    from: bounds?.from === undefined || cut === 'oldest' ? undefined : local(bounds.from),
     to: bounds && (bounds.from !== undefined || !bounds.live) ? local(bounds.to) : undefined,
     known: [relation.retentionMs ? local(closed - relation.retentionMs) : -Infinity, local(closed)],
   };
@@ -102,7 +104,11 @@ function windowed(clocked: Clocked, { steps, reach, ending }: Windows, wide: boo
     times = whole.length > 0 ? whole : times.slice(0, 1);
   }
   const [oldest = from ?? 0, newest = -Infinity] = [times[0], times.at(-1)];
-  const first = Math.min(steps.nearest(oldest), from === undefined ? Infinity : steps.floor(from) + (ending ? 1 : 0));
+  // A window that began before the range is not known to be empty: a query's rows are limited by their start.
+  const first = Math.min(
+    steps.nearest(oldest),
+    from === undefined ? Infinity : steps.floor(ending ? from : from - 1) + 1,
+  );
   const last = Math.max(first, steps.nearest(newest), to === undefined ? first : steps.floor(to - 1));
   const earliest = Number.isFinite(known[0]) ? lastEndedBy(known[0]) + 1 : first;
   const latest = lastEndedBy(known[1]);
@@ -114,7 +120,7 @@ function windowed(clocked: Clocked, { steps, reach, ending }: Windows, wide: boo
     axis: timeAxis(steps.at(first) - margin, steps.at(last) + margin, zone, steps.length),
     width: steps.length,
     open: open ? newest : undefined,
-    place: (row) => (timeOf(row) <= newest ? timeOf(row) : undefined),
+    place: (row) => within(timeOf(row), oldest, newest),
     name: (place) => zone.period(shifted(place, -back), shifted(place, on)),
     between(after, before) {
       const low = after === undefined ? Math.max(first, earliest) : steps.nearest(after) + 1;
@@ -123,6 +129,10 @@ function windowed(clocked: Clocked, { steps, reach, ending }: Windows, wide: boo
       return indices.map((index) => steps.at(index));
     },
   };
+}
+
+function within(time: number, oldest: number, newest: number): number | undefined {
+  return time >= oldest && time <= newest ? time : undefined;
 }
 
 function continuous({ zone, timeOf, now, from, to, ...clocked }: Clocked, wide: boolean): Placing {
@@ -134,7 +144,7 @@ function continuous({ zone, timeOf, now, from, to, ...clocked }: Clocked, wide: 
   return {
     axis: timeAxis(min - margin, max + margin, zone),
     width,
-    place: (row) => (timeOf(row) <= newest ? timeOf(row) : undefined),
+    place: (row) => within(timeOf(row), oldest, newest),
     name: (place) => zone.period(place),
   };
 }

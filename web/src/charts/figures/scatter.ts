@@ -10,8 +10,9 @@ import { numberLine } from '../data/number-line.ts';
 import { extent, leastBy, numberOf } from '../data/numbers.ts';
 import { timeline } from '../data/timeline.ts';
 import { mostColors } from '../palette.ts';
+import { visible } from '../picking.ts';
 import { paintDot } from './marks.ts';
-import { colored, faint, type Scene, visible } from './scene.ts';
+import { colored, faint, type Scene } from './scene.ts';
 
 interface Dot {
   x: number;
@@ -37,7 +38,7 @@ export function scatterFigure(panel: ScatterPanel, rows: Row[], scene: Scene): F
   const groups = colored(split?.groups ?? [{ name: y.label, rows: placed, rest: false }], by, scene);
   const sizeOf = (row: Row): number => (size ? Math.max(0, numberOf(row[size.name]) ?? 0) : 0);
   const largest = extent(placed.map(sizeOf))[1] || 1;
-  const dots = visible(groups, scene)
+  const dots = visible(groups, scene.picked)
     .toReversed()
     .flatMap(({ name, color, rows: own }) =>
       own.map((row): Dot => {
@@ -48,16 +49,16 @@ export function scatterFigure(panel: ScatterPanel, rows: Row[], scene: Scene): F
   if (size) dots.sort((a, b) => b.size - a.size);
 
   const crowded = dots.length > mostRound;
+  const smallest = crowded ? 0.12 : dots.length > 300 ? 0.2 : 0.3;
   const spotOf = (dot: Dot, plane: Plane): Spot => ({ x: plane.x.at(dot.x), y: plane.y.at(dot.y) });
-  const radiusOf = (dot: Dot, { em }: Plane): number =>
-    em * Math.max(crowded ? 0.12 : size ? 0.2 : 0.28, Math.sqrt(dot.size) * (dots.length > 300 ? 0.5 : 0.8));
+  const radiusOf = (dot: Dot, { em }: Plane): number => em * Math.max(smallest, Math.sqrt(dot.size) * smallest * 4);
   const fields = [by, x, y, size].filter((field) => field !== undefined);
   const text = (row: Row, field: Field): string =>
     field === by ? format.label(row, [by]) : format.value(row[field.name], field);
 
   return {
     x: along.axis,
-    y: valueAxis(extent(dots.map((dot) => dot.y)), [y], { title: y.label }),
+    y: valueAxis(extent(dots.map((dot) => dot.y)), [y], { padded: true, title: y.label }),
     instant: along.instant,
     description: `Scatter plot of ${y.label} against ${x.label}, with ${dots.length} points.`,
     legend: {
@@ -65,9 +66,10 @@ export function scatterFigure(panel: ScatterPanel, rows: Row[], scene: Scene): F
       notes: size ? [`Size: ${size.label}`] : [],
     },
     paint(pen, plane, stressed) {
+      const stressing = dots.some(({ name }) => name === stressed);
       let inked = '';
       for (const dot of dots) {
-        const passedOver = (stressed !== undefined && dot.name !== stressed) || (isChosen && !isChosen(dot.row));
+        const passedOver = (stressing && dot.name !== stressed) || (isChosen && !isChosen(dot.row));
         if (dot.color !== inked) pen.ink(dot.color);
         inked = dot.color;
         pen.context.globalAlpha = passedOver ? faint / 2 : 0.68;

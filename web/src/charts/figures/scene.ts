@@ -5,14 +5,14 @@ import type { Row } from '../../live/connection.ts';
 import type { Entry, Figure, Key } from '../canvas/figure.ts';
 import type { Dimension } from '../data/dimension.ts';
 import type { Setting } from '../data/setting.ts';
-import { type Palette, seriesColor } from '../palette.ts';
+import { type Palette, restColor, seriesColor } from '../palette.ts';
 
 /** All that a figure is made from, besides its panel and its rows. */
 export interface Scene extends Setting {
   palette: Palette;
-  /** The names in the last legend, and those of them that the reader has switched off. */
+  /** The names in the last legend, and the series that the reader has picked in it. */
   shown: string[];
-  hidden: ReadonlySet<string>;
+  picked: ReadonlySet<string>;
   /** Present while the controls hold what a click on one of the rows sets. */
   isChosen?(row: Row): boolean;
 }
@@ -30,18 +30,12 @@ export function colored<Group extends { name: string; rest: boolean }>(
 ): (Group & Key)[] {
   const names = groups.filter(({ rest }) => !rest).map(({ name }) => name);
   const colors = by ? palette.assign(by.name, names) : names.map((_, index) => seriesColor(index));
-  return groups.map((group, index) => ({ ...group, color: colors[index] ?? '--series-rest' }));
-}
-
-/** Those that are not switched off; or all, once the last of the others has gone. */
-export function visible<Group extends Key>(groups: Group[], { hidden }: Scene): Group[] {
-  const kept = groups.filter(({ name }) => !hidden.has(name));
-  return kept.length > 0 ? kept : groups;
+  return groups.map((group, index) => ({ ...group, color: colors[index] ?? restColor }));
 }
 
 /** An axis does not repeat what the panel's title says. */
 export function axisTitle({ title }: Panel, label: string): string | undefined {
-  const words = (text: string): string => ` ${text.toLowerCase().replaceAll(/[\s_,:]+/g, ' ')} `;
+  const words = (text: string): string => ` ${text.toLowerCase()} `.replaceAll(/s?[\s_,:]+/g, ' ');
   return words(title).includes(words(label)) ? undefined : label;
 }
 

@@ -12,8 +12,9 @@ import { numberLine } from '../data/number-line.ts';
 import { distinct, extent, leastBy, nearest } from '../data/numbers.ts';
 import { type Point, plot, stack } from '../data/series.ts';
 import { timeline } from '../data/timeline.ts';
+import { visible } from '../picking.ts';
 import { type Lanes, lanesOf, paintArea, paintBar, paintDot, paintLine, type Trace, topOf } from './marks.ts';
-import { amountEntry, amountText, axisTitle, colored, faint, placeEntry, type Scene, visible } from './scene.ts';
+import { amountEntry, amountText, axisTitle, colored, faint, placeEntry, type Scene } from './scene.ts';
 
 const mostBars = 30;
 /** Series that report at their own times share a tooltip if they are this many pixels apart, or fewer. */
@@ -49,7 +50,7 @@ export class SeriesFigure implements Figure {
     const along = dimensionOf(panel, rows, scene);
     const { series, aligned, notes } = plot(panel, rows, along, scene, scene.shown);
     const all = colored(series, panel.by, scene);
-    const traces = visible(all, scene);
+    const traces = visible(all, scene.picked);
     if (panel.stacked) stack(traces);
     const units = [...new Set(traces.map(unitOf))];
     this.#onRight = units.length === 2 && !panel.stacked ? traces.filter((trace) => unitOf(trace) === units[1]) : [];
