@@ -7,7 +7,7 @@ import { Store } from '../live/store.ts';
 import type { Theme } from '../theme.ts';
 import { countriesOf } from './countries.ts';
 import { type Bounds, circleAround, type Position } from './plane.ts';
-import { ABOVE_MARKS, FADE, layersOf } from './style.ts';
+import { ABOVE_MARKS, FADE, layersOf, MARKS } from './style.ts';
 
 export interface Ground {
   /** The countries are in sight, and so must their credit be. */
@@ -77,9 +77,14 @@ export class Basemap extends Store<Ground> {
       this.showStreets(this.get().streets);
       this.pick(this.#picked);
     });
-    map.on('webglcontextlost', () => {
+    map.on('resize', () => this.#paint());
+    // Before MapLibre hears of it, which would warn that it cannot bring the marks back. The next load adds them.
+    const lose = (): void => {
+      if (this.#ready) map.removeLayer(MARKS);
       this.#ready = false;
-    });
+      this.#countriesAsked = false;
+    };
+    container.addEventListener('webglcontextlost', lose, { capture: true, signal: this.#ended.signal });
     map.on('error', (event) => {
       const source = 'sourceId' in event ? event.sourceId : undefined;
       if (source === 'outlines' || source === 'streets') this.#miss(source);
@@ -138,7 +143,8 @@ export class Basemap extends Store<Ground> {
 
   #paint(): void {
     if (!this.#ready) return;
-    for (const { id, paint = {} } of this.#layers()) {
+    for (const { id, type, layout, paint = {} } of this.#layers()) {
+      if (type === 'symbol') this.map.setLayoutProperty(id, 'text-size', layout?.['text-size']);
       for (const [name, value] of Object.entries(paint)) this.map.setPaintProperty(id, name as never, value as never);
     }
   }

@@ -1,8 +1,14 @@
 import type { ReactNode } from 'react';
+import type { MapPanel } from '../../../src/dashboards/model.ts';
 import { useStore } from '../live/hooks.ts';
 import type { Scene } from './scene.ts';
 
-export function Buttons({ scene }: { scene: Scene }): ReactNode {
+/** Says where a click would send requests. */
+export function streetsTitle({ streets }: MapPanel): string {
+  return `Street map, from ${new URL(streets.url).host}`;
+}
+
+export function Buttons({ panel, scene }: { panel: MapPanel; scene: Scene }): ReactNode {
   const { basemap, camera } = scene;
   const streets = useStore(basemap, (ground) => ground.streets);
   return (
@@ -15,6 +21,7 @@ export function Buttons({ scene }: { scene: Scene }): ReactNode {
       <div>
         <Button
           label="Street map"
+          title={streetsTitle(panel)}
           path="M2.5 4.5l3.5-1.5 4 1.5 3.5-1.5v8.5l-3.5 1.5-4-1.5-3.5 1.5zM6 3v8.5M10 4.5V13"
           pressed={streets}
           onClick={() => basemap.showStreets(!streets)}
@@ -24,10 +31,10 @@ export function Buttons({ scene }: { scene: Scene }): ReactNode {
   );
 }
 
-function Button(props: { label: string; path: string; pressed?: boolean; onClick(): void }): ReactNode {
-  const { label, path, pressed, onClick } = props;
+function Button(props: { label: string; title?: string; path: string; pressed?: boolean; onClick(): void }): ReactNode {
+  const { label, title = label, path, pressed, onClick } = props;
   return (
-    <button type="button" aria-label={label} title={label} aria-pressed={pressed} onClick={onClick}>
+    <button type="button" aria-label={label} title={title} aria-pressed={pressed} onClick={onClick}>
       <svg viewBox="0 0 16 16" aria-hidden="true">
         <path d={path} />
       </svg>

@@ -1,5 +1,6 @@
 import type { Map as MapLibre } from 'maplibre-gl';
 import type { Bounds } from './plane.ts';
+import { magnification } from './style.ts';
 
 /** One place alone would fill the map with one street corner. */
 const CLOSEST_FIT = 15.5;
@@ -9,12 +10,14 @@ export class Camera {
   /** The zoom at which the marks fill the map. */
   homeZoom: number;
   readonly #map: MapLibre;
+  readonly #hasLegend: boolean;
   #home: Bounds | undefined;
   #settled = false;
   #touched = false;
 
-  constructor(map: MapLibre) {
+  constructor(map: MapLibre, hasLegend: boolean) {
     this.#map = map;
+    this.#hasLegend = hasLegend;
     this.homeZoom = map.getZoom();
     map.on('movestart', (event) => event.originalEvent && this.hold());
     map.on('click', () => this.hold());
@@ -58,9 +61,10 @@ export class Camera {
   #aim(move: boolean): void {
     const { clientWidth, clientHeight } = this.#map.getContainer();
     if (!this.#home || clientWidth === 0 || clientHeight === 0) return;
-    // Room for the marks at the edge, and for the legend below.
-    const margin = Math.min(32, clientWidth / 12, clientHeight / 12);
-    const padding = { top: margin, left: margin, right: margin, bottom: 1.75 * margin };
+    // Room for the marks at the edge, for the buttons, and for the legend below.
+    const margin = Math.min(32 * magnification(), clientWidth / 12, clientHeight / 10);
+    const bottom = this.#hasLegend ? Math.min(88 * magnification(), clientHeight / 4) : 1.5 * margin;
+    const padding = { top: margin, left: margin, right: 1.9 * margin, bottom };
     const view = this.#map.cameraForBounds(this.#home, { padding, maxZoom: CLOSEST_FIT });
     if (!view) return;
     this.homeZoom = view.zoom ?? this.homeZoom;

@@ -1,6 +1,6 @@
 // Finds the mark under a pointer by a pass over the records. Asking the graphics card would stall the page.
 import type { MarkSet } from './marks.ts';
-import { shortWay, WORLD } from './plane.ts';
+import { type Bounds, shortWay, WORLD, xOf, yOf } from './plane.ts';
 import { SIZE, WORDS } from './record.ts';
 import { along, BOW, LOOP } from './route.ts';
 import { type Radii, radiusOf } from './scales.ts';
@@ -24,6 +24,8 @@ export function markAt(marks: MarkSet, radii: Radii, { x, y, unit, reach }: Prob
   let best = reach;
   for (let slot = 0; slot < count; slot++) {
     const at = slot * WORDS;
+    // Nearly all of a crowd of points end here.
+    if (kind === 'points' && Math.abs(y - (ints[at + 1] as number)) * unit > margin) continue;
     const dx = shortWay((ints[at + 2] as number) - (ints[at] as number)) * unit;
     const dy = ((ints[at + 3] as number) - (ints[at + 1] as number)) * unit;
     // From the mark's start to the probe, in the copy of the world where its middle is nearest.
@@ -42,6 +44,19 @@ export function markAt(marks: MarkSet, radii: Radii, { x, y, unit, reach }: Prob
     if (miss <= best) [found, best] = [slot, miss];
   }
   return found;
+}
+
+/** Whether the box around some mark reaches into the bounds. */
+export function anyWithin({ ints, count }: MarkSet, [west, south, east, north]: Bounds): boolean {
+  const [left, right, top, bottom] = [xOf(west), xOf(east), yOf(north), yOf(south)];
+  for (let at = 0; at < count * WORDS; at += WORDS) {
+    const [y, farY] = [ints[at + 1] as number, ints[at + 3] as number];
+    if (Math.max(y, farY) < top || Math.min(y, farY) > bottom) continue;
+    const width = shortWay((ints[at + 2] as number) - (ints[at] as number));
+    const apart = shortWay(((ints[at] as number) + width / 2 - (left + right) / 2) % WORLD);
+    if (2 * Math.abs(apart) <= Math.abs(width) + right - left) return true;
+  }
+  return false;
 }
 
 function distanceToRoute(dx: number, dy: number, px: number, py: number): number {

@@ -4,6 +4,7 @@ import { shortWay, unitAt, WORLD, xOf, yOf } from './plane.ts';
 import { SIZE, WORDS } from './record.ts';
 import type { Radii } from './scales.ts';
 import { type Shader, shaders } from './shaders.ts';
+import { MARKS } from './style.ts';
 import type { Tint } from './tint.ts';
 
 /** What the marks look like in this frame. Colours are `#rrggbb`. */
@@ -26,7 +27,7 @@ const ORDERED = 5000;
 
 /** Draws a `MarkSet` straight from its records. A GeoJSON source would cut all rows into tiles at each change. */
 export class MarksLayer implements CustomLayerInterface {
-  readonly id = 'marks';
+  readonly id = MARKS;
   readonly type = 'custom';
   readonly #marks: MarkSet;
   readonly #look: () => Look;
@@ -49,7 +50,6 @@ export class MarksLayer implements CustomLayerInterface {
     const marks = this.#marks;
     if (!this.#held || marks.count === 0) return;
     const { map, program, array, buffer } = this.#held;
-    // biome-ignore lint/correctness/useHookAtTopLevel: this is WebGL's function, and no hook
     gl.useProgram(program);
     gl.bindVertexArray(array);
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);

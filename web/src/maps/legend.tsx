@@ -45,12 +45,15 @@ function Ramp({ field, tint: { variables, scale } }: { field: Field; tint: Tint 
   if (!scale) return null;
   const [low, high] = scale.domain;
   const stops = variables.slice(0, STOPS).map((variable) => `var(${variable})`);
+  const middle = low + (high - low) * 0.5 ** (1 / scale.power);
+  // There is no half of a count.
+  const ticks = isWhole(field) && !Number.isInteger(middle) ? [low, high] : [low, middle, high];
   return (
     <figure>
       <figcaption>{field.label}</figcaption>
       <div className="map-ramp" style={{ backgroundImage: `linear-gradient(to right, ${stops.join()})` }}>
-        {[0, 0.5, 1].map((share) => (
-          <span key={share}>{tick(low + (high - low) * share ** (1 / scale.power), field)}</span>
+        {ticks.map((value) => (
+          <span key={value}>{tick(value, field)}</span>
         ))}
       </div>
     </figure>
@@ -61,12 +64,11 @@ function Sizes({ field, scene, named }: { field: Field; scene: Scene; named: boo
   const { kind, sizes } = scene.marks;
   const greatest = sizes?.[1] ?? 1;
   const lesser = Number((greatest / 4).toPrecision(1));
-  const whole = field.type.includes('INT');
   return (
     <figure>
       <figcaption className={named ? undefined : 'visually-hidden'}>{field.label}</figcaption>
       <ul className="map-sizes">
-        {(whole && lesser < 1 ? [greatest] : [lesser, greatest]).map((size) => {
+        {(isWhole(field) && lesser < 1 ? [greatest] : [lesser, greatest]).map((size) => {
           const height = 2 * radiusOf(kind, size / greatest, scene.radii());
           return (
             <li key={size}>
@@ -78,6 +80,10 @@ function Sizes({ field, scene, named }: { field: Field; scene: Scene; named: boo
       </ul>
     </figure>
   );
+}
+
+function isWhole({ type }: Field): boolean {
+  return /INT(EGER)?$/.test(type);
 }
 
 function tick(value: number, { unit }: Field): string {

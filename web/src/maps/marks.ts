@@ -4,8 +4,9 @@ import type { Row } from '../live/connection.ts';
 import type { Delta } from '../live/feed.ts';
 import type { RowId } from '../live/rows.ts';
 import { Categories } from './categories.ts';
+import { locate } from './locate.ts';
 import { numberOf } from './plane.ts';
-import { CHOSEN, COLOR, locate, MISSING, SIZE, WORDS } from './record.ts';
+import { CHOSEN, COLOR, MISSING, SIZE, WORDS } from './record.ts';
 import { type Domain, domainOf } from './scales.ts';
 
 /** How many marks stand for all of them when the map is fitted. */
@@ -114,7 +115,7 @@ export class MarkSet {
     this.#tally(this.rows[slot], -1);
     this.rows[slot] = row;
     const at = slot * WORDS;
-    this.ints.set(place, at);
+    for (let word = 0; word < SIZE; word++) this.ints[at + word] = place[word] as number;
     this.floats[at + SIZE] = amountOf(row, this.size);
     this.floats[at + COLOR] = this.#colorOf(row);
     this.floats[at + CHOSEN] = Number(this.#isChosen(row));

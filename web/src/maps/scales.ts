@@ -21,11 +21,16 @@ export function domainOf(least: number, most: number, before?: Domain): Domain |
 }
 
 /** Marks grow with `spacing`, the pixels between neighbours if they were spread evenly. */
-export function radiiOf(kind: 'points' | 'cells' | 'routes', sized: boolean, spacing: number): Radii {
+export function radiiOf(
+  kind: 'points' | 'cells' | 'routes',
+  sized: boolean,
+  spacing: number,
+  magnification: number,
+): Radii {
   const scaled = (share: number, least: number, most: number): number =>
-    Math.round(2 * Math.max(least, Math.min(most, share * spacing))) / 2;
+    Math.round(2 * Math.max(least, Math.min(most * magnification, share * spacing))) / 2;
   if (kind === 'routes') return { least: 0.5, most: sized ? scaled(0.07, 1.5, 4) : scaled(0.02, 0.5, 1.5) };
-  return { least: scaled(0.1, 1, 3), most: sized ? scaled(0.28, 3, 20) : scaled(0.16, 1, 6) };
+  return { least: scaled(0.1, 1, 3), most: sized ? scaled(0.24, 2, 18) : scaled(0.16, 1, 6) };
 }
 
 /** A point's area follows its size, and so does a route's width. The shaders do the same. */

@@ -7,11 +7,13 @@ import { clicked, isChosen, type Values } from '../panels/kind.ts';
 import { Basemap } from './basemap.ts';
 import { Camera } from './camera.ts';
 import { boundsOf } from './fit.ts';
+import { anyWithin } from './hit.ts';
 import { type Look, MarksLayer } from './layer.ts';
 import { MarkSet } from './marks.ts';
-import { type Position, positionOf } from './plane.ts';
+import { type Bounds, type Position, positionOf } from './plane.ts';
 import { Pointer } from './pointer.ts';
 import { type Radii, radiiOf } from './scales.ts';
+import { magnification } from './style.ts';
 import { type Tint, tintOf } from './tint.ts';
 
 /** One map on the page: it joins a feed, the controls and the reader to what is drawn. It tells of each change. */
@@ -25,7 +27,8 @@ export class Scene extends Store<number> {
   readonly #page: Page;
   readonly #stops: (() => void)[];
   #values: Values = {};
-  #area: number;
+  #area = 0;
+  #magnification = 1;
   /** The theme's colours. Reading one may make the browser work out the page's styles. */
   readonly #colors = new Map<string, string>();
 
@@ -33,12 +36,12 @@ export class Scene extends Store<number> {
     super(0);
     this.#panel = panel;
     this.#page = page;
-    this.#area = container.clientWidth * container.clientHeight;
+    this.#measure(container);
     this.marks = new MarkSet(panel, (row) => feed.idOf(row));
     this.tint = tintOf(panel, this.marks);
     this.basemap = new Basemap(container, panel, page.theme, () => new MarksLayer(this.marks, () => this.#look()));
     const { map } = this.basemap;
-    this.camera = new Camera(map);
+    this.camera = new Camera(map, Boolean(panel.color ?? this.marks.size));
     this.pointer = new Pointer(
       map,
       this.marks,
@@ -53,9 +56,9 @@ export class Scene extends Store<number> {
     };
     map.on('style.load', lookAround);
     map.on('zoom', lookAround);
-    map.on('zoomend', () => this.#tell());
+    map.on('moveend', () => this.#tell());
     map.on('resize', () => {
-      this.#area = container.clientWidth * container.clientHeight;
+      this.#measure(container);
       this.#tell();
     });
     map.once('load', async () => {
@@ -98,10 +101,21 @@ export class Scene extends Store<number> {
     this.camera.fit(this.#panel.bounds ?? boundsOf(this.marks.sample()));
   }
 
+  /** Also those outside the panel's `bounds`. */
+  findMarks(): void {
+    this.camera.fit(boundsOf(this.marks.sample()));
+  }
+
   radii(): Radii {
     const { kind, size, count } = this.marks;
     const closer = 2 ** (this.basemap.map.getZoom() - this.camera.homeZoom);
-    return radiiOf(kind, size !== undefined, Math.sqrt(this.#area / Math.max(count, 1)) * closer);
+    return radiiOf(kind, size !== undefined, Math.sqrt(this.#area / Math.max(count, 1)) * closer, this.#magnification);
+  }
+
+  /** There are marks, and none is on the screen. */
+  outOfSight(): boolean {
+    const bounds = this.basemap.map.getBounds().toArray().flat() as Bounds;
+    return this.marks.count > 0 && !anyWithin(this.marks, bounds);
   }
 
   remove(): void {
@@ -135,6 +149,11 @@ export class Scene extends Store<number> {
       hovered: hovered && this.marks.slotOf(hovered),
       choosing: Object.keys(this.#panel.click).some((name) => this.#values[name] !== undefined),
     };
+  }
+
+  #measure({ clientWidth, clientHeight }: HTMLElement): void {
+    this.#area = clientWidth * clientHeight;
+    this.#magnification = magnification();
   }
 
   #tell(): void {

@@ -10,8 +10,14 @@ const isA = (type: string): ExpressionSpecification => ['==', ['geometry-type'],
 const kind: ExpressionSpecification = ['to-string', ['get', 'kind']];
 const rounded = { 'line-join': 'round', 'line-cap': 'round' } as const;
 
+export const MARKS = 'marks';
 /** The marks go below this layer. */
 export const ABOVE_MARKS = 'pick-area';
+
+/** How much larger than usual the page's text is, as on a wall. Names and marks grow with it. */
+export function magnification(): number {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+}
 
 /** `color` gives the value of a CSS variable. */
 export function layersOf(color: (variable: string) => string, dark: boolean): LayerSpecification[] {
@@ -50,7 +56,7 @@ export function layersOf(color: (variable: string) => string, dark: boolean): La
       layout: rounded,
       paint: {
         'line-color': ['match', kind, 'water', water, color('--map-road')],
-        'line-width': byZoom(8, 1, 12, 2.5, 17, 7),
+        'line-width': byZoom(8, 0.75, 13, 2, 17, 7),
       },
     },
     {
@@ -58,7 +64,11 @@ export function layersOf(color: (variable: string) => string, dark: boolean): La
       type: 'symbol',
       source: 'outlines',
       filter: ['all', isA('Point'), ['has', 'name']],
-      layout: { 'text-field': ['to-string', ['get', 'name']], 'text-font': ['Inter Variable'], 'text-size': 11 },
+      layout: {
+        'text-field': ['to-string', ['get', 'name']],
+        'text-font': ['Inter Variable'],
+        'text-size': 11 * magnification(),
+      },
       paint: { 'text-color': color('--muted'), 'text-halo-color': land, 'text-halo-width': 1 },
     },
     {

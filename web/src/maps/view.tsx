@@ -1,23 +1,13 @@
 import { GPUInitializationError } from 'maplibre-gl';
 import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from 'react';
 import type { MapPanel } from '../../../src/dashboards/model.ts';
-import type { Feed } from '../live/feed.ts';
-import { useStore } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
 import type { ViewProps } from '../panels/kind.ts';
-import type { Ground } from './basemap.ts';
 import { Buttons } from './buttons.tsx';
 import { Details } from './details.tsx';
-import { Legend } from './legend.tsx';
-import { Listing } from './listing.tsx';
 import './map.css';
+import { Notes } from './notes.tsx';
 import { Scene } from './scene.ts';
-
-const sourceNames: Record<Ground['missing'][number], string> = {
-  countries: 'The countries',
-  outlines: 'The outlines',
-  streets: 'Some street tiles',
-};
 
 /** The dashboards are fetched again after each edit and each reconnect. Only a change to this panel makes a new map. */
 export function MapView(props: ViewProps<MapPanel>): ReactNode {
@@ -63,51 +53,11 @@ function Mounted({ feed, values, setControls, ...props }: ViewProps<MapPanel>): 
       </p>
       {scene && (
         <>
-          <Buttons scene={scene} />
+          <Buttons panel={panel} scene={scene} />
           <Notes panel={panel} scene={scene} feed={feed} />
           <Details panel={panel} pointer={scene.pointer} />
         </>
       )}
     </div>
-  );
-}
-
-/** All that is written about the marks and the ground. */
-function Notes({ panel, scene, feed }: { panel: MapPanel; scene: Scene; feed: Feed }): ReactNode {
-  useStore(scene, (version) => version);
-  const { countries, streets, missing } = useStore(scene.basemap, (ground) => ground);
-  const { leftOut } = scene.marks;
-  const { attribution } = panel.streets;
-  return (
-    <>
-      <div className="map-foot">
-        <Legend panel={panel} scene={scene} />
-        <div className="map-notes">
-          {missing.map((source) => (
-            <p key={source} role="status" className="badge">
-              {sourceNames[source]} could not be loaded
-            </p>
-          ))}
-          {leftOut > 0 && (
-            <p title="Their coordinates are NULL or off the globe.">
-              {leftOut.toLocaleString()} {leftOut === 1 ? 'row has' : 'rows have'} no place
-            </p>
-          )}
-          {countries && !streets && <p>Made with Natural Earth</p>}
-          {streets && attribution && (
-            <p>
-              {attribution.includes('OpenStreetMap') ? (
-                <a href="https://www.openstreetmap.org/copyright" target="_blank" rel="noreferrer">
-                  {attribution}
-                </a>
-              ) : (
-                attribution
-              )}
-            </p>
-          )}
-        </div>
-      </div>
-      <Listing panel={panel} marks={scene.marks} feed={feed} />
-    </>
   );
 }

@@ -1,0 +1,96 @@
+// What the benchmark sees of a tab, all from outside the page's own code.
+import type { CDPSession, Page } from '@playwright/test';
+import { SIZE, WORDS } from '../../web/src/maps/record.ts';
+
+/** A point as the graphics card holds it. */
+export type Drawn = [x: number, y: number, size: number];
+
+// The marks are the only points that a map draws, and their records the only integers that it rewrites.
+const spy = `{
+  const gl = WebGL2RenderingContext.prototype;
+  const { bufferSubData, drawArrays } = gl;
+  const spy = (window.spy = { uploaded: false });
+  gl.bufferSubData = function (...args) {
+    spy.uploaded ||= args[2] instanceof Int32Array;
+    return bufferSubData.apply(this, args);
+  };
+  gl.drawArrays = function (mode, first, count) {
+    drawArrays.call(this, mode, first, count);
+    if (mode !== this.POINTS) return;
+    Object.assign(spy, { gl: this, buffer: this.getParameter(this.ARRAY_BUFFER_BINDING), count });
+    if (spy.uploaded) spy.onDrawn?.();
+  };
+}`;
+
+export class Tab {
+  readonly #page: Page;
+  readonly #session: CDPSession;
+
+  private constructor(page: Page, session: CDPSession) {
+    this.#page = page;
+    this.#session = session;
+  }
+
+  /** Resolves once the map has drawn this many points. */
+  static async open(page: Page, url: string, points: number): Promise<Tab> {
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable');
+    await page.addInitScript(spy);
+    await page.goto(url);
+    const loaded = (count: number): boolean => Reflect.get(globalThis, 'spy').count === count;
+    await page.waitForFunction(loaded, points, { timeout: 120_000, polling: 100 });
+    return new Tab(page, session);
+  }
+
+  /** Resolves once the change that `cause` makes has been drawn. */
+  async drawing(cause: () => Promise<unknown>): Promise<void> {
+    await this.#evaluate(`spy.uploaded = false; spy.drawn = new Promise((resolve, reject) => {
+      const late = setTimeout(reject, 60000, new Error('A change was never drawn'));
+      spy.onDrawn = () => resolve(clearTimeout(late));
+    }); 0`);
+    await cause();
+    await this.#evaluate('spy.drawn');
+  }
+
+  /** The milliseconds that the main thread has spent in tasks of any kind, and on a processor. */
+  async busy(): Promise<{ ms: number; cpuMs: number }> {
+    const { metrics } = await this.#session.send('Performance.getMetrics');
+    const ms = (name: string): number => 1000 * (metrics.find((metric) => metric.name === name)?.value ?? Number.NaN);
+    return { ms: ms('TaskDuration'), cpuMs: ms('ThreadTime') };
+  }
+
+  /** After a full collection: JavaScript's objects, typed arrays, and the browser's own objects such as nodes. */
+  async heapBytes(): Promise<number> {
+    await this.#session.send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize, embedderHeapUsedSize } = await this.#session.send('Runtime.getHeapUsage');
+    return usedSize + backingStorageSize + embedderHeapUsedSize;
+  }
+
+  /** Reads back the buffer of the last frame. */
+  async drawn(): Promise<Drawn[]> {
+    const words = await this.#evaluate<number[]>(`{
+      const { gl, buffer, count } = spy;
+      const words = new Int32Array(count * ${WORDS});
+      gl.bindBuffer(gl.COPY_READ_BUFFER, buffer);
+      gl.getBufferSubData(gl.COPY_READ_BUFFER, 0, words);
+      [...words];
+    }`);
+    const floats = new Float32Array(new Int32Array(words).buffer);
+    return Array.from({ length: words.length / WORDS }, (_, slot) => {
+      const at = slot * WORDS;
+      return [words[at], words[at + 1], floats[at + SIZE]] as Drawn;
+    });
+  }
+
+  /** Rests the mouse on the marks, so that each update also looks for the one under it. */
+  async hover(): Promise<void> {
+    await this.#page.locator('.map canvas').hover();
+  }
+
+  async #evaluate<T>(expression: string): Promise<T> {
+    const options = { expression, awaitPromise: true, returnByValue: true };
+    const { result, exceptionDetails } = await this.#session.send('Runtime.evaluate', options);
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
+    return result.value;
+  }
+}
