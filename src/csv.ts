@@ -10,7 +10,7 @@ const month =
 /** Text that a spreadsheet would take for a number, a date, a time, a truth value or an error. */
 const convertible = [
   /^[$€£(]?\.?\d[\d,]*(\.\d*)?(e[+-]?\d+)?[%)]?$/i,
-  /^\d{1,4}(([-/:]\d{1,4}){1,2}|(\.\d{1,4}){2})([ T]\d\d?(:\d\d){1,2})?(\.\d+)?( ?[ap]m)?$/i,
+  /^\d{1,4}(([-/:]\d{1,4}){1,2}|(\.\d{1,4}){2})([ T]\d\d?(:\d\d){1,2}(\.\d+)?)?( ?[ap]m)?$/i,
   new RegExp(`^(\\d\\d?[- ]?${month}([- ]\\d{2,4})?|${month}[- ]?\\d{1,4}(, \\d{4})?)$`, 'i'),
   /^(true|false|#n\/a)$/i,
 ];

@@ -15,8 +15,9 @@ export function useTracks(fields: Field[], rows: Row[]): string {
     const lengths = rows.map((row) => format.value(row[field.name], field).length);
     const length = Math.min(Math.max(seen.current.get(field.name) ?? 0, field.label.length, ...lengths), widest);
     seen.current.set(field.name, length);
-    const least = isNumeric(field.type) || isTemporal(field.type) ? length : Math.min(length, firm);
-    return `minmax(calc(${least}ch + 1rem), ${length}fr)`;
+    const long = length > firm && !isNumeric(field.type) && !isTemporal(field.type);
+    // Long text gets most of the room that is left over.
+    return `minmax(calc(${long ? firm : length}ch + 1.125rem), ${long ? length * 4 : length}fr)`;
   });
   return tracks.join(' ');
 }
