@@ -58,7 +58,8 @@ export interface Period {
 export type Summary =
   /**
    * The rows that a line `pixels` wide needs: the first, last, least and greatest of each stretch of `x`. Stacked
-   * series keep the same `x`. Each row's `_skipped` counts the `x` that were left out just before it.
+   * series keep the same `x`. Each row's `_skipped` counts the `x` that were left out just before it. Up to two rows a
+   * pixel are all kept.
    */
   | { kind: 'thinned'; x: string; y: string[]; by?: string; stacked?: boolean; pixels: number }
   /** Rows of `low`, `high` and `count`, for up to `bins` stretches of a round width. Empty ones have no row. */

@@ -7,7 +7,7 @@ const maxResultBytes = 400 << 20;
 const pieceRows = 20_000;
 
 /** Up to this many rows, handing each over takes less time than planning how to join them. */
-const fewRows = 1000;
+export const fewRows = 4000;
 
 /** Has DuckDB join a text for each row, in the rows' order. It keeps `limit` of them and tells if there are more. */
 export async function joinRows(

@@ -47,10 +47,9 @@ function encodeScalar(value: string, type: string): string {
   // Through text, so that 0.1 does not become 0.10000000149.
   if (type === 'FLOAT') return `CASE WHEN isfinite(${value}) THEN ${value}::VARCHAR::DOUBLE END`;
   if (type.startsWith('TIMESTAMP')) {
-    const micros = `epoch_us(${value})`;
-    const text = (fraction: string): string => `strftime(make_timestamp(${micros}), '%Y-%m-%dT%H:%M:%S.${fraction}Z')`;
+    const text = `replace(strftime(make_timestamp(epoch_us(${value})), '%Y-%m-%dT%H:%M:%S.%fZ'), '000Z', 'Z')`;
     const nanos = `WHEN epoch_ns(${value}) % 1000 <> 0 THEN strftime(${value}, '%Y-%m-%dT%H:%M:%S.%n') || 'Z'`;
-    return `CASE ${type === 'TIMESTAMP_NS' ? nanos : ''} WHEN ${micros} % 1000 = 0 THEN ${text('%g')} ELSE ${text('%f')} END`;
+    return type === 'TIMESTAMP_NS' ? `CASE ${nanos} ELSE ${text} END` : text;
   }
   return /^(TUPLE|UNION|VARIANT)\b/.test(type) ? withoutNaN(`to_json(${value})`) : value;
 }

@@ -183,6 +183,7 @@ test('each subscription equals a read, and the SQL that it shows, as rows come, 
     ['minutes', {}],
     ['minutes', { where: { name: 'a' }, range: { column: 'window_start', lastMs } }],
     ['minutes', { summary: { kind: 'thinned', x: 'window_end', y: ['rows'], by: 'name', stacked: true, pixels: 2 } }],
+    ['e', { summary: { kind: 'thinned', x: 'ts', y: ['n'], by: 'name', pixels: 9 } }],
     ['counted', { range: { lastMs }, order: ['-rows'] }],
   ];
   const followers = await Promise.all(requests.map(([name, options]) => follow(freshet, name, options)));

@@ -2,10 +2,11 @@ import type { Clock } from '../../clock.ts';
 import type { Batch } from '../../formats/batch.ts';
 import { type Catalog, type InputPlan, noRows } from '../../plan/catalog.ts';
 import type { Connection } from '../../sql/database.ts';
+import { identifier } from '../../sql/quote.ts';
 import { layoutOf, sameTime, storedColumns, writeHistory } from '../../storage/history.ts';
 import { type Answer, type Key, Keys } from '../../storage/keys.ts';
 import { type LogRecord, LogSegment } from '../../storage/log.ts';
-import type { Definitions, FileLayout, InputEntry, Manifest } from '../../storage/manifest.ts';
+import type { Definitions, FileLayout, HistoryFile, InputEntry, Manifest } from '../../storage/manifest.ts';
 import { writers } from '../../storage/parquet.ts';
 import type { Store } from '../../storage/store.ts';
 import { Input } from './input.ts';
@@ -21,6 +22,9 @@ export interface LogHeader {
 
 /** Past any of these, the hot rows go to files and the log starts anew. They bound the time of a recovery. */
 const limits = { rows: 250_000, bytes: 64 << 20, ageMs: 60_000, turns: 1000 };
+
+/** Up to this many rows, getting their times back from the insert is quicker than another statement. */
+const fewRows = 1000;
 
 /** The inputs, and the two ways in which a change to them becomes durable. One caller at a time changes them. */
 export class Journal {
@@ -87,16 +91,21 @@ export class Journal {
     throw logged.status === 'rejected' ? logged.reason : (applied as PromiseRejectedResult).reason;
   }
 
-  /** Readers see the rows once the input's entry has passed them. */
-  async addHot(input: Input, rows: string): Promise<number> {
+  /** Readers see the rows once the input's entry has passed them. There are at most `span`. */
+  async addHot(input: Input, rows: string, span: number): Promise<Pick<HistoryFile, 'rows' | 'time'>> {
     if (!input.hot) {
       const table = `scratch.hot${this.#hotTables++}`;
       await this.connection.run(`CREATE TABLE ${table} AS ${noRows(storedColumns(input.plan.spec))}`);
       input.hot = { table, from: input.entry.through, rows: 0, since: this.#clock.now() };
     }
-    const count = await this.connection.run(`INSERT INTO ${input.hot.table} BY NAME ${rows}`);
-    input.hot.rows += count;
-    return count;
+    const insert = `INSERT INTO ${input.hot.table} BY NAME ${rows}`;
+    const { watermark } = input.plan.spec;
+    const added =
+      watermark && span <= fewRows
+        ? await this.#insertTimed(insert, watermark.column)
+        : { rows: await this.connection.run(insert) };
+    input.hot.rows += added.rows;
+    return added;
   }
 
   /** Writes the hot rows to files, lets `change` add to the draft and its answers, and makes all of it durable at once. */
@@ -156,6 +165,14 @@ export class Journal {
 
   close(): Promise<void> {
     return this.#log.close();
+  }
+
+  async #insertTimed(insert: string, column: string): Promise<Pick<HistoryFile, 'rows' | 'time'>> {
+    const added = await this.connection.rows<{ micros: bigint | null }>(
+      `${insert} RETURNING epoch_us(${identifier(column)}) AS micros`,
+    );
+    const times = added.flatMap(({ micros }) => (micros === null ? [] : Math.floor(Number(micros) / 1000)));
+    return { rows: added.length, time: times.length > 0 ? [Math.min(...times), Math.max(...times) + 1] : undefined };
   }
 
   #adopt(plan: InputPlan, timeZone: string): void {

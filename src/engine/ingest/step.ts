@@ -48,7 +48,7 @@ export async function storeInLog(journal: Journal, shares: Share[], logged: bool
   const entries = new Map([...journal.inputs].map(([id, { entry }]) => [id, entry]));
   await journal.log(records, async () => {
     for (const share of shares)
-      await add(journal, share, entries, async (input, rows) => ({ rows: await journal.addHot(input, rows) }));
+      await add(journal, share, entries, (input, rows) => journal.addHot(input, rows, share.admitted?.span ?? 0));
   });
   for (const [id, entry] of entries) {
     const input = journal.input(id);

@@ -1,13 +1,15 @@
 import type { ReadOptions } from '../../api.ts';
+import type { Connection } from '../../sql/database.ts';
 import type { Core } from '../core.ts';
 import { type NamedReading, readingOf } from '../reading.ts';
-import { joinRows } from '../results.ts';
+import { fewRows, joinRows } from '../results.ts';
+import { wholeRows } from '../selection/summaries.ts';
 import type { Snapshot } from '../views/snapshot.ts';
 import { axisOf } from './feed-shape.ts';
 import { changeOf, encodings, snapshotOf, type Tracker, type Update } from './tracker.ts';
 
-// JSON holds no control characters as they are, so these can part its texts.
-const [betweenRows, afterKey] = ['\u0001', '\u0002'];
+// JSON holds no control characters as they are.
+const separator = '\u0001';
 
 /** How far a relation that only grows has been read. The next read goes on from there while `basis` is the same. */
 interface Cursor {
@@ -17,43 +19,87 @@ interface Cursor {
 
 /** Follows a SELECT by running it again: on the new rows alone, if they can only be added at one end. */
 export function trackRuns(core: Core, name: string, options: ReadOptions): Tracker {
-  const { limit, order = [], summary } = options;
+  const { limit = Infinity, order = [], summary } = options;
   const newestFirst = order.join() === '-_id';
-  const atOneEnd = !summary && (newestFirst || (order.length === 0 && !limit));
-  let shown: { shape: string; rows: Map<string, string>; cursor: Cursor | undefined } | undefined;
+  const atOneEnd = !summary && (newestFirst || (order.length === 0 && limit === Infinity));
+  // Up to `few` rows are read by a simpler statement, which is tried first unless the last read gave more.
+  const thinned = summary?.kind === 'thinned' ? summary : undefined;
+  const few = thinned ? wholeRows(thinned.pixels) : fewRows;
+  let many = false;
+  let shown: { shape: string; rows: string[]; cursor: Cursor | undefined } | undefined;
   return {
     async poll(wantsSnapshot) {
       const reading = await readingOf(core, name, options);
-      const { row, key, hidden } = encodings(reading);
+      const simpler =
+        thinned && !many
+          ? await readingOf(core, name, { ...options, summary: { ...thinned, pixels: Infinity } })
+          : reading;
       const before = shown;
-      const { text, cursor, continues } = await core.views.read(reading.ids, async (snapshot, connection) => {
+      const { read, cursor, continues } = await core.views.read(reading.ids, async (snapshot, connection) => {
         const cursor = atOneEnd ? cursorOf(core, name, reading, snapshot) : undefined;
         const continues = !!cursor && cursor.basis === before?.cursor?.basis;
-        const rows = reading.rows(snapshot, hidden, continues ? before?.cursor?.through : undefined);
-        const { text } = await joinRows(connection, rows, `${key} || chr(2) || ${row}`, {
-          separator: betweenRows,
-          limit,
-        });
-        return { text, cursor, continues };
+        const from = continues ? before?.cursor?.through : undefined;
+        const worthTrying = !many && (thinned || limit > few);
+        const tried = worthTrying ? await rowsOf(simpler, snapshot, connection, few, from) : undefined;
+        const { rows } = tried && !tried.more ? tried : await rowsOf(reading, snapshot, connection, limit, from);
+        return { read: rows.slice(0, limit), cursor, continues };
       });
-      const read = text ? text.split(betweenRows).map((pair) => pair.split(afterKey) as [string, string]) : [];
-      const kept = continues ? [...(before?.rows ?? [])] : [];
-      const rows = new Map((newestFirst ? read.concat(kept) : kept.concat(read)).slice(0, limit));
+      many = read.length > few || (!!thinned && read.some((row) => /"_skipped":[1-9]/.test(row)));
+      const kept = continues ? (before?.rows ?? []) : [];
+      const rows = (newestFirst ? read.concat(kept) : kept.concat(read)).slice(0, limit);
       const shape = snapshotOf(reading, '');
       shown = { shape, rows, cursor };
       const update: Update = { reading, anew: before?.shape !== shape };
       if (before && !update.anew) {
-        const upsert = read.filter(([rowKey, json]) => before.rows.get(rowKey) !== json).map(([, json]) => json);
-        update.change = changeOf(upsert.join(), [...before.rows.keys()].filter((rowKey) => !rows.has(rowKey)).join());
+        const keyOf = keyReader(reading);
+        update.change = continues
+          ? changeOf(
+              read.join(),
+              kept
+                .slice(rows.length - read.length)
+                .map(keyOf)
+                .join(),
+            )
+          : difference(before.rows, rows, keyOf);
+        // A change cannot say where its rows go in a query's own order.
+        const ownOrder = core.blueprint.queries.has(name) && order.some((term) => /^-?_id$/.test(term));
+        update.anew = ownOrder && before.rows.map(keyOf).join() !== rows.map(keyOf).join();
       }
-      // A change cannot say where its rows go in a query's own order.
-      const ownOrder = core.blueprint.queries.has(name) && order.some((term) => /^-?_id$/.test(term));
-      if (ownOrder && before && [...before.rows.keys()].join() !== [...rows.keys()].join()) update.anew = true;
-      if (update.anew || wantsSnapshot) update.snapshot = snapshotOf(reading, [...rows.values()].join());
+      if (update.anew || wantsSnapshot) update.snapshot = snapshotOf(reading, rows.join());
       return update;
     },
     async close() {},
   };
+}
+
+/** The JSON of each row. */
+async function rowsOf(
+  reading: NamedReading,
+  snapshot: Snapshot,
+  connection: Connection,
+  limit: number,
+  from: number | undefined,
+): Promise<{ rows: string[]; more: boolean }> {
+  const { row, hidden } = encodings(reading);
+  const { text, more } = await joinRows(connection, reading.rows(snapshot, hidden, from), row, { separator, limit });
+  return { rows: text ? text.split(separator) : [], more };
+}
+
+/** From a row's JSON to its key's. */
+function keyReader({ key }: NamedReading): (row: string) => string {
+  return (row) => {
+    const values = JSON.parse(row);
+    return JSON.stringify(Object.fromEntries(key.map((name) => [name, values[name]])));
+  };
+}
+
+/** Only the rows that differ are parsed. */
+function difference(before: string[], after: string[], keyOf: (row: string) => string): string | undefined {
+  const gone = new Set(before);
+  const upsert = after.filter((row) => !gone.delete(row));
+  const replaced = new Set(gone.size > 0 ? upsert.map(keyOf) : []);
+  const remove = [...gone].map(keyOf).filter((key) => !replaced.has(key));
+  return changeOf(upsert.join(), remove.join());
 }
 
 function cursorOf({ views }: Core, id: string, { selection }: NamedReading, snapshot: Snapshot): Cursor | undefined {

@@ -97,6 +97,9 @@ FROM (SELECT *, ${bin('__x')} AS bin FROM __points, (SELECT ${x.type.includes('I
   };
 }
 
+/** A series of up to this many rows is given whole. */
+export const wholeRows = (pixels: number): number => 2 * pixels;
+
 /**
  * M4 (Jugel and others, 2014): the first, last, least and greatest point of each pixel draw the same line as all.
  * A stretch is a power of two wide and counts from zero, so a new row leaves the other stretches as they are.
@@ -114,16 +117,21 @@ function thinned(x: Column, ys: Column[], by: Column | undefined, stacked: boole
   // Any number of rows may share one x.
   const peers = stacked
     ? ''
-    : `\nQUALIFY ${amounts.flatMap((y) => [first(`${y}, __rows`), first(`${y} DESC, __rows`)]).join(' OR ')}`;
+    : `\nQUALIFY __width IS NULL OR ${amounts.flatMap((y) => [first(`${y}, __rows`), first(`${y} DESC, __rows`)]).join(' OR ')}`;
   return {
     reads: [x, ...ys, ...(by ? [by] : [])].map(({ name }) => name),
     result: { added: [{ name: '_skipped', type: 'BIGINT' }] },
     order: [x.name],
-    select: (rows) => `WITH __rows AS NOT MATERIALIZED (${rows}), __points AS NOT MATERIALIZED (
-  SELECT ${series} AS __series, ${place} AS __x, ${heights.map((y, index) => `${y} AS __y${index}`).join(', ')}
+    select: (rows) =>
+      pixels === Infinity
+        ? `SELECT *, 0::BIGINT AS _skipped FROM (${rows}) WHERE isfinite(${place})`
+        : `WITH __rows AS NOT MATERIALIZED (${rows}), __points AS NOT MATERIALIZED (
+  SELECT ${series} AS __series, ${place} AS __x, ${stacked ? 'count(*)' : 1} AS __count, ${heights.map((y, index) => `${y} AS __y${index}`).join(', ')}
   FROM __rows WHERE isfinite(__x)${stacked ? ' GROUP BY __x' : ''}
+), __scale AS (
+  SELECT CASE WHEN sum(__count) > ${wholeRows(pixels)} THEN 2 ** round(log2(coalesce(nullif(max(__x) - min(__x), 0), 1) / ${pixels})) END AS __width FROM __points
 ), __placed AS NOT MATERIALIZED (
-  SELECT *, floor(__x / (SELECT 2 ** round(log2(coalesce(nullif(max(__x) - min(__x), 0), 1) / ${pixels})) FROM __points)) AS __pixel FROM __points
+  SELECT *, coalesce(floor(__x / __width), __x) AS __pixel FROM __points, __scale
 ), __picks AS (
   SELECT __series, __pixel, list_sort([min(__x), max(__x), ${extremes.join(', ')}]) AS __xs FROM __placed GROUP BY ALL
 ), __kept AS (
@@ -132,6 +140,6 @@ function thinned(x: Column, ys: Column[], by: Column | undefined, stacked: boole
     FROM __placed AS p JOIN __picks AS k ON p.__pixel = k.__pixel AND p.__series IS NOT DISTINCT FROM k.__series
   ) GROUP BY __series, __next
 )
-SELECT __rows.*, _skipped FROM __rows JOIN __kept ON ${place} = __x AND ${series} IS NOT DISTINCT FROM __series${peers}`,
+SELECT __rows.*, _skipped FROM __rows JOIN (FROM __kept, __scale) ON ${place} = __x AND ${series} IS NOT DISTINCT FROM __series${peers}`,
   };
 }

@@ -1,0 +1,143 @@
+// Event to screen on the web example's live page, and the time of its history panels, in Chromium.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from '@playwright/test';
+import { Command } from 'commander';
+import { launchChromium } from '../../test/browser/chromium.ts';
+import { runProject } from '../../test/browser/server.ts';
+import { getJson } from '../connectors/server.ts';
+import { countOption } from '../options.ts';
+import { printTable, whole } from '../report.ts';
+import { type Painted, record } from './recorder.ts';
+import { shopWith } from './shop.ts';
+import { type Probe, probeCategory, Visitors } from './visitors.ts';
+
+const options = new Command()
+  .addOption(countOption('--history', 'hits that were read before', 10_000_000))
+  .addOption(countOption('--seconds', 'how long the live page is timed', 60))
+  .addOption(countOption('--users', 'new users a second', 20))
+  .addOption(countOption('--writes', 'writes to the log a second', 10))
+  .addOption(countOption('--ranges', 'changes of the time range on the history page', 30))
+  .parse()
+  .opts<Record<'history' | 'seconds' | 'users' | 'writes' | 'ranges', number>>();
+
+const warmUpSeconds = 10;
+const rangeMs = 700;
+const windowMs = 30_000;
+const rows: string[][] = [];
+
+function report(measure: string, target: string, times: { from: number; message: Painted }[]): void {
+  const percentile = (share: number, end: 'received' | 'painted'): string => {
+    const sorted = times.map(({ from, message }) => message[end] - from).sort((a, b) => a - b);
+    return whole(sorted[Math.ceil(share * sorted.length) - 1] as number);
+  };
+  const painted = [0.5, 0.95, 0.99, 1].map((share) => percentile(share, 'painted'));
+  rows.push([measure, whole(times.length), percentile(0.5, 'received'), ...painted, target]);
+}
+
+/** Each probe, with the first message that shows it. */
+function arrivals(probes: Probe[], messages: Painted[], shows: (row: Painted['rows'][0], probe: Probe) => boolean) {
+  return probes.map((probe) => {
+    const message = messages.find(
+      ({ received, rows }) => received > probe.due && rows.some((row) => shows(row, probe)),
+    );
+    if (!message) throw new Error(`${probe.path} never reached the screen`);
+    return { from: probe.due, message };
+  });
+}
+
+async function settled(page: Page): Promise<void> {
+  await page.waitForSelector('section[data-status]');
+  await page.waitForSelector('section[data-status=loading]', { state: 'detached', timeout: 600_000 });
+}
+
+async function timeLivePage(take: () => Promise<Painted[]>, visitors: Visitors): Promise<void> {
+  await visitors.come(warmUpSeconds);
+  const [first, hitsBefore] = [visitors.probes.length, visitors.hits];
+  await visitors.come(options.seconds);
+  await sleep(2000);
+
+  const messages = (await take()).sort((a, b) => a.received - b.received);
+  const { probes } = visitors;
+  const of = (name: string): Painted[] => messages.filter(({ relation }) => relation === name);
+  const counts = (row: Painted['rows'][0], probe: Probe): boolean => {
+    const end = Date.parse(row.window_end as string);
+    if (row.category !== probeCategory || probe.logged >= end || probe.logged < end - windowMs) return false;
+    const inWindow = probes.filter(({ logged }) => logged >= end - windowMs && logged < end);
+    if ((row.users as number) > inWindow.length) throw new Error(`Too many users in ${JSON.stringify(row)}`);
+    return (row.users as number) > inWindow.indexOf(probe);
+  };
+  const timed = probes.slice(first);
+  report(
+    'raw row',
+    'p99 < 50',
+    arrivals(timed, of('hits'), (row, { path }) => row.path === path),
+  );
+  report('sliding window', 'p99 < 100', arrivals(timed, of('active_users'), counts));
+  console.log(`${whole((visitors.hits - hitsBefore) / options.seconds)} hits a second`);
+}
+
+/** Each change of the range has every panel ask again at once. */
+async function timeHistoryPage(page: Page, take: () => Promise<Painted[]>, measure: string): Promise<void> {
+  await take();
+  for (let turn = 0; turn < options.ranges; turn++) {
+    await page.evaluate(
+      (days) => {
+        history.pushState(null, '', `?page=history&time=${days}d`);
+        dispatchEvent(new PopStateEvent('popstate'));
+      },
+      29 - ((turn * 11) % 28),
+    );
+    await sleep(rangeMs);
+    await page.waitForFunction(() => unanswered.size === 0);
+  }
+  const firsts = (await take()).filter(({ first }) => first);
+  report(
+    measure,
+    'p95 < 70',
+    firsts.map((message) => ({ from: message.asked, message })),
+  );
+}
+
+/** The history's views must agree with a plain count over the hits. */
+async function checkUsers(url: string): Promise<void> {
+  const { rows: cities } = await getJson<{ rows: { users: number }[] }>(`${url}api/v1/queries/cities`);
+  const answer = await fetch(`${url}api/v1/sql`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ sql: 'SELECT count(DISTINCT ip) AS users FROM hits WHERE category IS NOT NULL' }),
+  });
+  const [counted] = ((await answer.json()) as { rows: { users: number }[] }).rows;
+  const shown = cities.reduce((sum, { users }) => sum + users, 0);
+  if (shown !== counted?.users) throw new Error(`The map has ${shown} users, and the hits ${counted?.users}`);
+}
+
+const shop = await shopWith(options.history);
+Object.assign(process.env, shop.env);
+const visitors = new Visitors(shop.log, options.users, options.writes);
+const server = await runProject(shop.directory);
+const browser = await launchChromium();
+try {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 1300 } });
+  const take = await record(page, { hits: 'Hits as they arrive', active_users: 'Users per category' });
+  await page.goto(`${server.url}?page=live`);
+  await settled(page);
+  await timeLivePage(take, visitors);
+
+  await page.goto(`${server.url}?page=history`);
+  await settled(page);
+  await sleep(3000);
+  await timeHistoryPage(page, take, 'history panel');
+  await Promise.all([
+    visitors.come((options.ranges * rangeMs) / 1000),
+    timeHistoryPage(page, take, 'history panel, as hits come'),
+  ]);
+  await checkUsers(server.url);
+} finally {
+  await browser.close();
+  await server.stop();
+}
+printTable(
+  `Milliseconds until painted, after ${whole(options.history)} hits`,
+  ['measure', 'samples', 'p50 until received', 'p50', 'p95', 'p99', 'most', 'target'],
+  rows,
+);

@@ -1,0 +1,28 @@
+// The web example, with a long history.
+import { cp, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { writeBacklog } from '../../examples/web/simulator/backlog.ts';
+import { cached, cachePath, cli, emptyDirectory, execute, root } from '../harness.ts';
+
+export interface Shop {
+  directory: string;
+  env: Record<string, string>;
+  /** The file to which new hits are added. */
+  log: string;
+}
+
+/** A copy of the example that has read `hits` lines, of the four weeks until today. */
+export async function shopWith(hits: number): Promise<Shop> {
+  const name = `web-${hits}-${new Date().toISOString().slice(0, 10)}`;
+  const logs = await cached(`${name}-log`, (folder) => writeBacklog(join(folder, 'history.log'), { hits }));
+  const directory = await emptyDirectory(cachePath('latency'));
+  await cp(join(root, 'examples/web'), directory, { recursive: true });
+  await mkdir(join(directory, 'logs'));
+  const data = await cached(`${name}-data`, (folder) =>
+    execute(process.execPath, [cli, 'run', directory, '--once', '--data', folder], {
+      env: { ...process.env, ACCESS_LOG: join(logs, 'history.log') },
+    }),
+  );
+  await cp(data, join(directory, '.freshet'), { recursive: true });
+  return { directory, env: { ACCESS_LOG: 'logs/*.log' }, log: join(directory, 'logs/live.log') };
+}
