@@ -72,7 +72,9 @@ const swatches = (region) =>
 /** How many of a chart's pixels have about this colour. */
 function painted(region, color) {
   return region.getByRole('img').evaluate((canvas, wanted) => {
-    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
     let count = 0;
     for (let at = 0; at < data.length; at += 4) {
       if (data[at + 3] > 60 && wanted.every((level, channel) => Math.abs(data[at + channel] - level) < 6)) count++;

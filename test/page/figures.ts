@@ -1,5 +1,5 @@
 import { resolvePanel } from '../../src/dashboards/panel.ts';
-import { resultRelation } from '../../src/dashboards/relation.ts';
+import { relationOf as withRoles } from '../../src/dashboards/relation.ts';
 import { Palette } from '../../web/src/charts/palette.ts';
 import { Formatter } from '../../web/src/format/values.ts';
 
@@ -9,7 +9,7 @@ export const every = (ms = 0, days = 0, months = 0) => ({ months, days, ms });
 /** A panel over columns given as `{name: type}`, with the defaults of a dashboard file. */
 export function panelOf(spec, types) {
   const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
-  return resolvePanel({ from: 'rows', ...spec }, resultRelation('rows', columns));
+  return resolvePanel({ from: 'rows', ...spec }, withRoles(relationOf({ columns })));
 }
 
 export function relationOf(more = {}) {

@@ -41,7 +41,8 @@ export function valueAxis(
   const whole = fields.every(({ type }) => type.includes('INT'));
   let [low, high] = values;
   // An axis that comes near zero may as well start there.
-  if (zero || (!tight && low > 0 && low < high / 4)) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
+  if (zero || (!tight && low > 0 && (low < high / 2 || low === high)))
+    [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (high - low <= Math.abs(high) * 1e-12) {
     const margin = Math.abs(high) / 10 || 1;
     [low, high] = [low === 0 ? 0 : low - margin, high + margin];

@@ -37,7 +37,9 @@ type Shape = Pick<SeriesPanel, 'type' | 'y' | 'by' | 'stacked'>;
 export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setting, shown: string[] = []): Plot {
   const { type, y, by, stacked } = panel;
   const { summary, format } = setting;
-  const placed = rows.filter((row) => along.place(row) !== undefined);
+  // A category that never has a value gets no series.
+  const counts = (row: Row): boolean => !by || along.between !== undefined || row[y[0]?.name ?? ''] != null;
+  const placed = rows.filter((row) => along.place(row) !== undefined && counts(row));
   const additive = y.every((field) => field.additive);
   const thinnedApart = by && summary?.kind === 'thinned' && !summary.stacked;
   const aligned = stacked || type === 'bars' || (along.between !== undefined && additive && !thinnedApart);

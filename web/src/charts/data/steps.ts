@@ -70,7 +70,7 @@ export class Steps {
  * events. `size` is the length of one window, if the rows give it.
  */
 export function findInterval(times: number[], column: Column, zone: Zone, size?: number): Interval | undefined {
-  const named = wordsOf(column.name).flatMap((word) => units.get(word) ?? [])[0];
+  const named = unitIn(column);
   const gaps = differences(times);
   const short = (size ?? lengthOf(named ?? days(1))) < day - hour;
   const isMidnight = (time: number): boolean => (zone.wall(time - 1) + 1) % day === 0 || zone.wall(time) % day === 0;
@@ -83,15 +83,27 @@ export function findInterval(times: number[], column: Column, zone: Zone, size?:
 
   const step = [...gaps, size ?? 0].reduce(commonDivisor, 0);
   if (size !== undefined) return fixed(step);
-  if (gaps.length === 0) return named;
+  if (gaps.length === 0) return named?.ms ? named : undefined;
   const exact = gaps.filter((gap) => gap === step).length;
   const unit = named?.ms ?? 0;
   // A few rows may be far apart by chance.
   if (unit > 0 && step % unit === 0) return fixed(exact >= 2 ? step : unit);
-  const declared = /^(window_(start|end)|bucket)$/i.test(column.name);
   const round = zone.wall(times[0] as number) % Math.min(step, hour) === 0 && step >= second;
   const regular = exact >= 2 && exact >= gaps.length * 0.8;
-  return declared || (round && (regular || step % hour === 0)) ? fixed(step) : undefined;
+  return isDeclared(column) || (round && (regular || step % hour === 0)) ? fixed(step) : undefined;
+}
+
+function unitIn({ name }: Column): Interval | undefined {
+  return wordsOf(name).flatMap((word) => units.get(word) ?? [])[0];
+}
+
+/** Times that merely come at a steady pace may be readings, each of an instant. */
+export function startsSpans(column: Column, interval: Interval): boolean {
+  return isDeclared(column) || unitIn(column) !== undefined || interval.ms === 0;
+}
+
+function isDeclared({ name }: Column): boolean {
+  return /^(window_(start|end)|bucket)$/i.test(name);
 }
 
 function calendarInterval(walls: number[], named: Interval | undefined, size: number | undefined): Interval {

@@ -5,7 +5,7 @@ import { timeAxis } from '../canvas/axis.ts';
 import type { Dimension } from './dimension.ts';
 import { differences, distinct, median, sequence } from './numbers.ts';
 import type { Setting } from './setting.ts';
-import { findInterval, lengthOf, Steps } from './steps.ts';
+import { findInterval, lengthOf, Steps, startsSpans } from './steps.ts';
 
 /** With more windows than this, a run of empty ones is drawn by its ends. */
 const mostWindows = 3000;
@@ -14,7 +14,7 @@ const leewayMs = 60_000;
 
 interface Windows {
   steps: Steps;
-  /** The length of a window, in steps. */
+  /** The length of a window, in steps; zero for an instant. */
   reach: number;
   /** The column holds their ends. */
   ending: boolean;
@@ -81,7 +81,8 @@ function windowsOf(field: Field, rows: Row[], { times, zone }: Clocked, { relati
   const interval = findInterval(times, field, zone, size);
   if (!interval) return undefined;
   const steps = new Steps(interval, origin, zone);
-  return { steps, reach: Math.round((size ?? steps.length) / steps.length), ending: field.name === 'window_end' };
+  const reach = startsSpans(field, interval) ? Math.round((size ?? steps.length) / steps.length) : 0;
+  return { steps, reach, ending: field.name === 'window_end' };
 }
 
 type Placing = Omit<Dimension, 'exact'>;

@@ -48,7 +48,7 @@ export function histogramFigure(panel: HistogramPanel, rows: Row[], { summary }:
         title: name(bin),
         lines: [{ name: weight.label, value: amountText(bin.count, weight), color }, ...share],
         paint(pen) {
-          pen.ink('--muted', 0.12);
+          pen.ink('--muted', 0.09);
           pen.rectangle(plane.x.at(bin.low + shift), plane.top, width * plane.x.factor, plane.height);
         },
       };

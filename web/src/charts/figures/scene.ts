@@ -33,10 +33,10 @@ export function colored<Group extends { name: string; rest: boolean }>(
   return groups.map((group, index) => ({ ...group, color: colors[index] ?? restColor }));
 }
 
-/** An axis does not repeat what the panel's title says. */
+/** An axis does not repeat what the panel's title says, nor say what goes without saying. */
 export function axisTitle({ title }: Panel, label: string): string | undefined {
   const words = (text: string): string => ` ${text.toLowerCase()} `.replaceAll(/s?[\s_,:]+/g, ' ');
-  return words(title).includes(words(label)) ? undefined : label;
+  return label === 'Value' || words(title).includes(words(label)) ? undefined : label;
 }
 
 export function amountText(value: number | null | undefined, field: Field): string {

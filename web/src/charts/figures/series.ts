@@ -126,7 +126,7 @@ export class SeriesFigure implements Figure {
     }
     const paint = (pen: Pen): void => {
       const width = type === 'bars' ? Math.max(1, along.width * plane.x.factor) : 1;
-      pen.ink('--muted', width > 3 ? 0.12 : 0.5);
+      pen.ink('--muted', width > 3 ? 0.09 : 0.5);
       pen.rectangle(plane.x.at(place) - width / 2, plane.top, width, plane.height);
       for (const { trace, point } of type === 'bars' ? [] : valued) {
         paintDot(pen, plane.x.at(point.x), this.#scale(trace, plane).at(topOf(point)), trace.color);
