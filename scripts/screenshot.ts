@@ -1,7 +1,4 @@
-// Writes docs/screenshot.png: the web example on simulated traffic.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+// Writes docs/screenshot.png: the first page of `freshet demo`.
 import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
 import { launchChromium } from '../test/browser/chromium.ts';
@@ -9,19 +6,25 @@ import { runDemo } from '../test/browser/server.ts';
 
 const path = fileURLToPath(new URL('../docs/screenshot.png', import.meta.url));
 const patience = { timeout: 60_000 };
-const out = mkdtempSync(join(tmpdir(), 'freshet-screenshot-'));
+/** The page's latencies are medians, and its rate an average, so both need some events first. */
+const watchingMs = 8000;
+
 const browser = await launchChromium();
-const server = await runDemo();
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1040 } });
-  await page.goto(server.url);
-  // A rate of a few rows a second means that the history has been read.
-  await expect(page.getByRole('banner').getByText(/^\d(\.\d)?\/s$/)).toBeVisible(patience);
-  await expect(page.locator('.panel:not([data-status="live"])')).toHaveCount(0, patience);
-  await page.screenshot({ path });
-  console.log(path);
+  const demo = await runDemo();
+  try {
+    // It answers once every example has its history.
+    await fetch(new URL('healthz', demo.url));
+    const page = await browser.newPage({ viewport: { width: 1440, height: 1010 }, locale: 'en-US' });
+    await page.goto(demo.url);
+    await expect(page.locator('[data-status="live"]').first()).toBeVisible(patience);
+    await expect(page.locator('[data-status]:not([data-status="live"])')).toHaveCount(0, patience);
+    await page.waitForTimeout(watchingMs);
+    await page.screenshot({ path });
+    console.log(path);
+  } finally {
+    await demo.stop();
+  }
 } finally {
   await browser.close();
-  await server.stop();
-  rmSync(out, { recursive: true });
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Icon } from '../icon.tsx';
 import { type ChoiceProps, useOptions } from './options.ts';
 
 const mostOptions = 1000;
@@ -24,6 +25,7 @@ export function Select({ control, state }: ChoiceProps): ReactNode {
           </option>
         ))}
       </select>
+      <Icon name="down" />
     </label>
   );
 }

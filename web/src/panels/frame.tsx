@@ -88,7 +88,7 @@ function Card({ panel, state, kind, latency, panels = [] }: FrameProps & { kind:
           {panel.title}
         </h2>
         <p className="description" title={panel.description}>
-          {panel.description}
+          <span>{panel.description}</span>
         </p>
         <div className="caption" ref={setSlot} />
         {status === 'stale' && (

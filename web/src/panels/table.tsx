@@ -12,7 +12,7 @@ import {
 import { fieldOf } from '../../../src/dashboards/fields.ts';
 import type { Field } from '../../../src/dashboards/model.ts';
 import type { Column } from '../../../src/sql/database.ts';
-import { isNumeric } from '../../../src/sql/types.ts';
+import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
 import { type RowId, sortRows } from '../live/rows.ts';
@@ -122,7 +122,10 @@ export function Table(props: TableProps): ReactNode {
                 onClick={() => click(place)}
               >
                 {fields.map((field) => (
-                  <td key={field.name} className={isAmount(field) ? 'quantity' : undefined}>
+                  <td
+                    key={field.name}
+                    className={isAmount(field) ? 'quantity' : isTemporal(field.type) ? 'instant' : undefined}
+                  >
                     {cell ? cell(row[field.name], field) : <Value value={row[field.name]} field={field} />}
                   </td>
                 ))}

@@ -21,7 +21,7 @@ export function Tools({ panel, feed, relation }: Props): ReactNode {
   const { connection } = usePage();
   const [inspecting, setInspecting] = useState(false);
   const [remark, setRemark] = useState<string>();
-  const answered = useStore(feed, () => feed.request !== undefined);
+  const answered = useStore(feed, ({ failure }) => feed.request !== undefined && !failure);
   const download = async (): Promise<void> => {
     try {
       const { columns, rows, cut } = await wholeRows(feed, connection);
