@@ -18,15 +18,17 @@ export function Buttons({ panel, scene }: { panel: MapPanel; scene: Scene }): Re
         <Button label="Zoom out" path="M3.5 8h9" onClick={() => camera.zoomBy(-1)} />
         <Button label="Fit the map" path="M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3" onClick={() => scene.fit()} />
       </div>
-      <div>
-        <Button
-          label="Street map"
-          title={streetsTitle(panel)}
-          path="M2.5 4.5l3.5-1.5 4 1.5 3.5-1.5v8.5l-3.5 1.5-4-1.5-3.5 1.5zM6 3v8.5M10 4.5V13"
-          pressed={streets}
-          onClick={() => basemap.showStreets(!streets)}
-        />
-      </div>
+      {panel.streets.url && (
+        <div>
+          <Button
+            label="Street map"
+            title={streetsTitle(panel)}
+            path="M2.5 4.5l3.5-1.5 4 1.5 3.5-1.5v8.5l-3.5 1.5-4-1.5-3.5 1.5zM6 3v8.5M10 4.5V13"
+            pressed={streets}
+            onClick={() => basemap.showStreets(!streets)}
+          />
+        </div>
+      )}
     </div>
   );
 }

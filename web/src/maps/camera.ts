@@ -14,13 +14,16 @@ export class Camera {
   #home: Bounds | undefined;
   #settled = false;
   #touched = false;
+  #clicked = false;
 
   constructor(map: MapLibre, hasLegend: boolean) {
     this.#map = map;
     this.#hasLegend = hasLegend;
     this.homeZoom = map.getZoom();
-    map.on('movestart', (event) => event.originalEvent && this.hold());
-    map.on('click', () => this.hold());
+    map.on('movestart', (event) => event.originalEvent && this.#hold());
+    map.on('click', () => {
+      this.#clicked = true;
+    });
     map.on('resize', () => this.#aim(!this.#touched));
   }
 
@@ -33,7 +36,8 @@ export class Camera {
   suggest(bounds: Bounds): void {
     if (this.#settled) return;
     this.#home = bounds;
-    this.#aim(!this.#touched);
+    // The first rows may be the answer to a click.
+    this.#aim(!this.#touched && !this.#clicked);
   }
 
   settle(bounds: Bounds): void {
@@ -49,12 +53,12 @@ export class Camera {
   }
 
   zoomBy(steps: number): void {
-    this.hold();
+    this.#hold();
     this.#map.zoomTo(this.#map.getZoom() + steps, { duration: 200 });
   }
 
   /** The reader has taken over. */
-  hold(): void {
+  #hold(): void {
     this.#touched = true;
   }
 

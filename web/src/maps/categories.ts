@@ -1,12 +1,10 @@
+import { mostColors } from '../charts/palette.ts';
 import { exactText } from '../format/values.ts';
-
-/** As many as the theme has colours for series. */
-export const COLORS = 8;
 
 export interface Category {
   /** A column's value; `undefined` stands for all those that got no colour. */
   value: unknown;
-  /** Which colour. `COLORS` is the grey of the rest. */
+  /** Which colour. `mostColors` is the grey of the rest. */
   color: number;
   count: number;
 }
@@ -28,15 +26,15 @@ export class Categories {
   }
 
   colorOf(value: unknown): number {
-    return this.#colors.get(nameOf(value)) ?? COLORS;
+    return this.#colors.get(nameOf(value)) ?? mostColors;
   }
 
   /** Hands out the colours that are free. True if a value got one. */
   settle(): boolean {
     for (const name of this.#colors.keys()) if (!this.#counts.has(name)) this.#colors.delete(name);
-    if (this.#colors.size === Math.min(COLORS, this.#counts.size)) return false;
+    if (this.#colors.size === Math.min(mostColors, this.#counts.size)) return false;
     const taken = new Set(this.#colors.values());
-    const free = Array.from({ length: COLORS }, (_, color) => color).filter((color) => !taken.has(color));
+    const free = Array.from({ length: mostColors }, (_, color) => color).filter((color) => !taken.has(color));
     const newcomers = [...this.#counts]
       .filter(([name]) => !this.#colors.has(name))
       .sort(([, one], [, other]) => other - one)
@@ -54,7 +52,7 @@ export class Categories {
       .map(([value, color]): Category => ({ value, color, count: this.#counts.get(value) ?? 0 }))
       .sort((one, other) => one.color - other.color);
     const rest = named.reduce((left, { count }) => left - count, total);
-    return rest > 0 ? [...named, { value: undefined, color: COLORS, count: rest }] : named;
+    return rest > 0 ? [...named, { value: undefined, color: mostColors, count: rest }] : named;
   }
 }
 

@@ -111,8 +111,7 @@ export class MarkSet {
       this.#unplaced.delete(id);
       if (slot * WORDS === this.ints.length) this.#grow();
     }
-    this.#tally(row, 1);
-    this.#tally(this.rows[slot], -1);
+    this.#tally(this.rows[slot], row);
     this.rows[slot] = row;
     const at = slot * WORDS;
     for (let word = 0; word < SIZE; word++) this.ints[at + word] = place[word] as number;
@@ -127,7 +126,7 @@ export class MarkSet {
     const slot = this.#slots.get(id);
     if (slot === undefined) return;
     this.#slots.delete(id);
-    this.#tally(this.rows[slot], -1);
+    this.#tally(this.rows[slot], undefined);
     const last = this.rows.pop() as Row;
     if (slot === this.count) return;
     this.rows[slot] = last;
@@ -141,8 +140,11 @@ export class MarkSet {
     return this.categories ? this.categories.colorOf(row[this.#color.name]) : amountOf(row, this.#color);
   }
 
-  #tally(row: Row | undefined, change: 1 | -1): void {
-    if (row && this.#color) this.categories?.count(row[this.#color.name], change);
+  #tally(before: Row | undefined, after: Row | undefined): void {
+    const name = this.#color?.name;
+    if (!this.categories || name === undefined || (before && after && before[name] === after[name])) return;
+    if (before) this.categories.count(before[name], -1);
+    if (after) this.categories.count(after[name], 1);
   }
 
   #rewrite(word: number, valueFor: (row: Row) => number): void {

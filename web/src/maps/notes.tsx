@@ -30,7 +30,7 @@ export function Notes({ panel, scene, feed }: { panel: MapPanel; scene: Scene; f
               Go to the {count === 1 ? kind.slice(0, -1) : kind}
             </button>
           )}
-          {bare && (
+          {bare && panel.streets.url && (
             <button type="button" title={streetsTitle(panel)} onClick={() => scene.basemap.showStreets(true)}>
               Show streets
             </button>

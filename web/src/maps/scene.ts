@@ -38,7 +38,7 @@ export class Scene extends Store<number> {
     this.#page = page;
     this.#measure(container);
     this.marks = new MarkSet(panel, (row) => feed.idOf(row));
-    this.tint = tintOf(panel, this.marks);
+    this.tint = tintOf(panel, this.marks, page);
     this.basemap = new Basemap(container, panel, page.theme, () => new MarksLayer(this.marks, () => this.#look()));
     const { map } = this.basemap;
     this.camera = new Camera(map, Boolean(panel.color ?? this.marks.size));
@@ -68,7 +68,7 @@ export class Scene extends Store<number> {
     this.#stops = [
       feed.watch((delta) => {
         this.marks.apply(delta);
-        this.tint = tintOf(panel, this.marks);
+        this.tint = tintOf(panel, this.marks, page);
         const bounds = !this.camera.settled && boundsOf(this.marks.sample());
         if (bounds) this.camera.settle(bounds);
         map.triggerRepaint();

@@ -1,5 +1,5 @@
 // GLSL for each kind of mark. The map is never turned or tilted, so a place's pixel is a subtraction and a product.
-import { COLORS } from './categories.ts';
+import { mostColors } from '../charts/palette.ts';
 import { MISSING } from './record.ts';
 import { BOW, LOOP } from './route.ts';
 
@@ -21,7 +21,7 @@ layout(location = 1) in vec3 traits; // size, colour, chosen
 uniform ivec2 center;
 uniform float unit, shift, density, greatest, ramp, hovered;
 uniform vec2 viewport, radii, domain, band;
-uniform vec3 colors[${COLORS + 1}], ink, halo;
+uniform vec3 colors[${mostColors + 1}], ink, halo;
 flat out vec3 fill, edge;
 flat out float stressed;
 
@@ -38,7 +38,7 @@ float share() {
 }
 
 vec3 color() {
-  if (traits.y <= ${MISSING / 2}) return colors[${COLORS}];
+  if (traits.y <= ${MISSING / 2}) return colors[${mostColors}];
   if (ramp == 0.0) return colors[int(traits.y)];
   float at = pow(clamp((traits.y - domain.x) / (domain.y - domain.x), 1e-9, 1.0), ramp) * ${STOPS - 1}.0;
   int stop = min(int(at), ${STOPS - 2});

@@ -1,11 +1,12 @@
 import type { MapPanel } from '../../../src/dashboards/model.ts';
-import { COLORS } from './categories.ts';
+import { mostColors, restColor, seriesColor } from '../charts/palette.ts';
+import type { Page } from '../page.ts';
 import type { MarkSet } from './marks.ts';
 import type { Domain } from './scales.ts';
 
 /** What the colour of a mark says, for the shaders and for the legend. */
 export interface Tint {
-  /** CSS variables: one for each category, or the stops of the scale. That at `COLORS` is for the rest, and NULL. */
+  /** CSS variables: one for each category, or the stops of the scale. That at `mostColors` is for the rest, and NULL. */
   variables: string[];
   /** An amount's share of the domain, raised to `power`, is its place along the stops. */
   scale?: { domain: Domain; power: number };
@@ -15,11 +16,18 @@ export interface Tint {
 const rising = ['--scale-2', '--scale-3', '--scale-4', '--scale-5', '--scale-6'];
 const signed = ['--bad', '--series-6', '--series-rest', '--series-7', '--accent'];
 
-export function tintOf({ color }: Pick<MapPanel, 'color'>, marks: MarkSet): Tint {
+export function tintOf({ color }: MapPanel, marks: MarkSet, { palette, format }: Page): Tint {
   const filled = (variables: string[]): string[] =>
-    Array.from({ length: COLORS + 1 }, (_, index) => variables[index] ?? '--series-rest');
-  if (marks.categories) return { variables: filled(Array.from({ length: COLORS }, (_, index) => `--series-${index}`)) };
-  if (!marks.amounts) return { variables: filled(['--series-0']) };
+    Array.from({ length: mostColors + 1 }, (_, index) => variables[index] ?? restColor);
+  if (color && marks.categories) {
+    const named = marks.categories.list(marks.count).filter(({ value }) => value !== undefined);
+    const names = named.map(({ value }) => format.label({ [color.name]: value }, [color]));
+    const variables: string[] = [];
+    for (const [index, variable] of palette.assign(color.name, names).entries())
+      variables[named[index]?.color as number] = variable;
+    return { variables: filled(variables) };
+  }
+  if (!marks.amounts) return { variables: filled([seriesColor(0)]) };
   const [low, high] = marks.amounts;
   const most = Math.max(-low, high);
   if (low < 0 && high > 0) return { variables: filled(signed), scale: { domain: [-most, most], power: 1 } };
