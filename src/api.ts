@@ -222,6 +222,29 @@ export interface Erasure {
   unrepaired: string[];
 }
 
+/** What a part of the pipeline has done since the project was opened. What does not apply to it is absent. */
+export interface Measurement
+  extends Partial<Record<'rows' | 'rejected' | 'late' | 'lost' | 'errors' | 'steps', number>> {
+  kind: 'stream' | 'table' | 'view' | 'sink' | 'process';
+  name: string;
+  /** Real milliseconds of its steps, or the process's processor time. */
+  workMs: number;
+  /** The rest is how it stands now. `watermark` is in epoch milliseconds. */
+  failing: boolean;
+  lagMs?: number;
+  watermark?: number;
+  backlogBytes?: number;
+  memoryBytes?: number;
+}
+
+/** A consistent copy of the data directory, made of hard links. Copy it elsewhere, then remove it. */
+export interface DataSnapshot {
+  /** Its folder, relative to the data directory. */
+  path: string;
+  /** Relative to that folder: all but `manifest.json`, which is best copied last. */
+  files: string[];
+}
+
 /** An open project. Every method throws a `FreshetError`. */
 export interface Freshet {
   describe(): ProjectInfo;
@@ -252,5 +275,9 @@ export interface Freshet {
   rebuild(): Promise<void>;
   delete(name: string, where: string): Promise<Erasure>;
   retry(name: string): Promise<Receipt>;
+  /** The counters behind freshet.metrics. */
+  measure(): Measurement[];
+  /** It holds every row that has been acknowledged, and lasts for a day unless rows are erased. */
+  snapshot(): Promise<DataSnapshot>;
   close(): Promise<void>;
 }

@@ -8,19 +8,20 @@ import type { Simulator } from '../demo/simulator.ts';
 import { FreshetError } from '../error.ts';
 import { pageFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
+import { type LogOption, serviceLog } from './service-log.ts';
 import type { DataOption } from './target.ts';
-import { counted, print, terminalLog } from './terminal.ts';
+import { counted, print } from './terminal.ts';
 
 const root = resolve(fileURLToPath(new URL('../..', import.meta.url)));
 const usualPorts = [3000, 0];
 
-export async function demo(names: string[], options: DataOption & { port?: number }): Promise<void> {
+export async function demo(names: string[], options: DataOption & LogOption & { port?: number }): Promise<void> {
   const { env } = process;
   // npm runs a script in the package's folder, and keeps the user's own in INIT_CWD.
   const typedIn = (process.cwd() === root && env.INIT_CWD) || process.cwd();
   const examples = await findExamples(join(root, 'examples'), { names, env, typedIn });
   const clock = systemClock;
-  const log = terminalLog(clock.now);
+  const log = serviceLog(clock.now, options);
   // A terminal that is closed must not leave the temporary folder behind.
   const interrupted = whenAborted(interruption(clock, ['SIGHUP']));
   const { url, ready, close } = await startDemo(examples, {

@@ -40,6 +40,11 @@ function program(): Command {
     .option('--port <port>', 'the port to listen on; 0 picks a free one', parsePort, 3000)
     .option('--host <host>', 'the loopback address to listen on', '127.0.0.1')
     .option('--base-path <path>', 'the path to serve it under, such as /shop/', parseBasePath)
+    .option(
+      '--memory-limit <size>',
+      'what DuckDB may hold in memory, such as 4GB (default: FRESHET_MEMORY_LIMIT or 1GB)',
+    )
+    .addOption(logFormat().conflicts('once'))
     .addOption(new Option('--once', 'read the sources to their end, then exit').conflicts(['port', 'host', 'basePath']))
     .action(async (directory, options) =>
       options.once
@@ -52,6 +57,7 @@ function program(): Command {
     .argument('[name...]', 'the examples to run (default: all)')
     .option('--port <port>', 'the port to listen on (default: 3000, or a free one if that is taken)', parsePort)
     .option('--data <path>', 'a folder that keeps the data (default: a temporary one)')
+    .addOption(logFormat())
     .action(async (names, options) => (await import('./demo.ts')).demo(names, options));
   inProject('query', 'run one read-only SELECT')
     .argument('<sql>', 'a SELECT, or "FROM NAME" to run a query of the project')
@@ -70,6 +76,9 @@ function program(): Command {
   inProject('retry', "read a stream's rejects again")
     .argument('<name>')
     .action(async (name, options) => (await import('./retry.ts')).retry(name, options));
+  inProject('backup', 'make a consistent copy of the data, which --data opens')
+    .argument('<target>', 'a new or empty folder')
+    .action(async (target, options) => (await import('./backup.ts')).backup(target, options));
   onFolder('check', "report a project's mistakes").action(async (directory, options) =>
     (await import('./check.ts')).check(directory, options),
   );
@@ -86,6 +95,13 @@ function program(): Command {
     (await import('./rebuild.ts')).rebuild(directory, options),
   );
   return freshet;
+}
+
+function logFormat(): Option {
+  return new Option('--log-format <format>', 'how to log (default: text on a terminal, else json)').choices([
+    'text',
+    'json',
+  ]);
 }
 
 function parsePort(text: string): number {

@@ -3,10 +3,10 @@ import { reside } from '../control/owner.ts';
 import { FreshetError } from '../error.ts';
 import { interruption, whenAborted } from './interruption.ts';
 import { ProgressBar } from './progress.ts';
-import { type DataOption, targetOf } from './target.ts';
+import { type DataOption, type MemoryOption, targetOf } from './target.ts';
 import { counted, grouped, print, remark } from './terminal.ts';
 
-export async function runOnce(directory: string, options: DataOption): Promise<void> {
+export async function runOnce(directory: string, options: DataOption & MemoryOption): Promise<void> {
   const target = targetOf(directory, options);
   const interrupted = interruption(target.clock);
   const { freshet, close } = await reside(target);

@@ -5,26 +5,27 @@ import { isLoopback } from '../server/loopback.ts';
 import { serve } from '../server/serve.ts';
 import { pageFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
-import type { DataOption } from './target.ts';
-import { print, terminalLog } from './terminal.ts';
+import { type LogOption, serviceLog } from './service-log.ts';
+import type { DataOption, MemoryOption } from './target.ts';
+import { print } from './terminal.ts';
 
-interface RunOptions extends DataOption {
+interface RunOptions extends DataOption, MemoryOption, LogOption {
   host: string;
   port: number;
   basePath?: string;
 }
 
 export async function run(directory: string, options: RunOptions): Promise<void> {
-  const { data, host, port, basePath } = options;
+  const { data, memoryLimit, host, port, basePath } = options;
   if (!isLoopback(host)) {
     throw new FreshetError('usage', `cannot listen on "${host}": Freshet has no sign-in, so it serves loopback only`, {
       hint: 'Use 127.0.0.1, ::1 or localhost. From another machine, reach it through an SSH tunnel.',
     });
   }
   const clock = systemClock;
-  const log = terminalLog(clock.now);
+  const log = serviceLog(clock.now, options);
   const interrupted = interruption(clock);
-  const { freshet, close } = await reside({ directory, data, clock, log });
+  const { freshet, close } = await reside({ directory, data, memoryLimit, clock, log });
   try {
     await freshet.start();
     const server = await serve(freshet, { host, port, basePath, page: pageFolder, clock, log });
@@ -35,4 +36,5 @@ export async function run(directory: string, options: RunOptions): Promise<void>
   } finally {
     await close();
   }
+  log.info('stopped');
 }

@@ -6,10 +6,14 @@ export interface DataOption {
   data?: string;
 }
 
+export interface MemoryOption {
+  memoryLimit?: string;
+}
+
 export interface ProjectOptions extends DataOption {
   project: string;
 }
 
-export function targetOf(directory: string, { data }: DataOption): Target {
-  return { directory, data, clock: systemClock, log: terminalLog() };
+export function targetOf(directory: string, { data, memoryLimit }: DataOption & MemoryOption): Target {
+  return { directory, data, memoryLimit, clock: systemClock, log: terminalLog() };
 }

@@ -3,7 +3,7 @@ import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
 
 /** What a command may ask of the owner of a data directory, which is this process or another. */
-export interface Commands extends Pick<Freshet, 'verify' | 'rebuild' | 'delete' | 'retry'> {
+export interface Commands extends Pick<Freshet, 'verify' | 'rebuild' | 'delete' | 'retry' | 'snapshot'> {
   query(sql: string, parameters: Record<string, string>): Promise<Pick<Result, 'columns' | 'json'>>;
   schemaOf(name: string): Promise<RowSchema>;
   push(name: string, batch: Batch): Promise<Receipt>;
@@ -26,6 +26,7 @@ export function commandsOver(send: (call: Call) => Promise<unknown>): Commands {
     push: (name, { bytes, ...batch }) => call('push', [name, batch], bytes),
     delete: (name, where) => call('delete', [name, where]),
     retry: (name) => call('retry', [name]),
+    snapshot: () => call('snapshot', []),
     verify: () => call('verify', []),
     rebuild: () => call('rebuild', []),
   };
@@ -52,6 +53,8 @@ export async function perform(
       return freshet.delete(subject, args[1] as string);
     case 'retry':
       return freshet.retry(subject);
+    case 'snapshot':
+      return freshet.snapshot();
     case 'verify':
       return freshet.verify();
     case 'rebuild':

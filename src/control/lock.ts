@@ -46,7 +46,7 @@ export async function lockDirectory(dataDirectory: string): Promise<Lock> {
 /** An owner clears these out, so in a folder that has never had one they are somebody's own files. */
 function refuseForeign(dataDirectory: string): void {
   const holds = (name: string): boolean => existsSync(join(dataDirectory, name));
-  const taken = ['scratch', 'control', 'sinks', 'state.duckdb'].find(holds);
+  const taken = ['scratch', 'control', 'sinks', 'snapshots', 'state.duckdb'].find(holds);
   if (!taken || holds('lock') || holds('manifest.json')) return;
   throw new FreshetError('failed', `"${dataDirectory}" is not a data directory, and its "${taken}" would be replaced`, {
     hint: 'Name a new or empty folder with --data.',

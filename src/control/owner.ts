@@ -18,6 +18,7 @@ export interface Target {
   data: string | undefined;
   /** The process's environment by default. */
   env?: Record<string, string | undefined>;
+  memoryLimit?: string;
   clock: Clock;
   log: Logger;
 }
@@ -78,16 +79,16 @@ export async function withOwner<T>(target: Target, work: (commands: Commands) =>
   }
 }
 
-function dataDirectoryOf({ directory, data }: Target): string {
+export function dataDirectoryOf({ directory, data }: Target): string {
   return data === undefined ? resolve(directory, '.freshet') : resolve(data);
 }
 
 async function own(target: Target, tenure: Tenure, connectors = true): Promise<Ownership> {
-  const { directory, env, clock, log } = target;
+  const { directory, env, memoryLimit, clock, log } = target;
   const data = dataDirectoryOf(target);
   // A command that finds an owner never pays for loading the engine.
   const { open } = await import('../index.ts');
-  const freshet = await open(directory, { data, env, connectors, clock, log });
+  const freshet = await open(directory, { data, env, connectors, memoryLimit, clock, log });
   const stopListening = await listen(freshet, data, tenure).catch((error) => {
     log.warn(`other commands cannot reach this process, since "${data}" holds no socket: ${messageOf(error)}`);
   });

@@ -7,6 +7,7 @@ import { silentLogger } from '../log.ts';
 import type { Diagnostic } from '../project/diagnostic.ts';
 import { renderDiagnostics } from '../project/render.ts';
 import { Database } from '../sql/database.ts';
+import { removeSnapshots } from '../storage/snapshot.ts';
 import { Store } from '../storage/store.ts';
 import { type Blueprint, drawBlueprint, isError, planStoredInputs } from './blueprint.ts';
 import type { Core } from './core.ts';
@@ -16,6 +17,7 @@ import { Decoders } from './ingest/decoders.ts';
 import { Ingest } from './ingest/ingest.ts';
 import { Journal } from './ingest/journal.ts';
 import { Pulse } from './live/pulse.ts';
+import { memoryLimitOf } from './memory-limit.ts';
 import { Meters } from './metrics/meters.ts';
 import { StepMeter } from './metrics/step-meter.ts';
 import { HeldPages } from './paging/held-pages.ts';
@@ -23,8 +25,6 @@ import { Pipeline } from './pipeline.ts';
 import { Graph } from './views/graph.ts';
 import { laneCount } from './views/lanes.ts';
 import { Views } from './views/views.ts';
-
-const defaultMemoryLimit = '1GB';
 
 /** Reads a project and plans it, without touching its data. */
 export async function check(directory: string, options: OpenOptions = {}): Promise<Checked> {
@@ -36,6 +36,7 @@ export async function check(directory: string, options: OpenOptions = {}): Promi
 /** Opens a project as the one owner of its data directory. Its sources and sinks run only after `start`. */
 export async function open(directory: string, options: OpenOptions = {}): Promise<Freshet> {
   const { env = process.env, clock = systemClock, log = silentLogger, connectors } = options;
+  const memoryLimit = memoryLimitOf(options);
   // Each part that has been opened, to be closed in the reverse order.
   const closers: (() => void | Promise<void>)[] = [];
   const closeAll = async (): Promise<void> => {
@@ -49,7 +50,7 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const data = resolve(options.data ?? join(directory, '.freshet'));
     closers.push((await lockDirectory(data)).release);
     const store = await Store.open(data);
-    const memoryLimit = options.memoryLimit ?? env.FRESHET_MEMORY_LIMIT ?? defaultMemoryLimit;
+    await removeSnapshots(store, 'abandoned');
     const database = await Database.open({ spillDirectory: store.path('scratch', 'spill'), memoryLimit });
     closers.push(() => database.close());
     const writing = await database.connect();

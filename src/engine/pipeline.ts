@@ -1,8 +1,10 @@
 import { basename } from 'node:path';
 import type {
+  DataSnapshot,
   Erasure,
   Freshet,
   Listener,
+  Measurement,
   Progress,
   ProjectInfo,
   QueryOptions,
@@ -30,6 +32,7 @@ import { batchOf } from './ingest/objects.ts';
 import { Sinks } from './live/sinks.ts';
 import { Sources } from './live/sources.ts';
 import { Subscriptions } from './live/subscriptions.ts';
+import { measure } from './metrics/parts.ts';
 import { Sampler } from './metrics/sampler.ts';
 import { readPage } from './paging/pages.ts';
 import { asFreshetError } from './reads.ts';
@@ -210,6 +213,14 @@ export class Pipeline implements Freshet {
 
   retry(name: string): Promise<Receipt> {
     return this.#upkept(() => retry(this.#core, this.#writable(name)).finally(() => this.#core.pulse.beat()));
+  }
+
+  measure(): Measurement[] {
+    return measure(this.#core, this.#sinks);
+  }
+
+  snapshot(): Promise<DataSnapshot> {
+    return this.#upkept(() => this.#upkeep.snapshot());
   }
 
   close(): Promise<void> {

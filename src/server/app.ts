@@ -7,6 +7,7 @@ import { dashboardRoutes } from './dashboards.ts';
 import { guard } from './guard.ts';
 import { ingestRoutes } from './ingest.ts';
 import { liveRoute, MESSAGE_LIMIT } from './live.ts';
+import { metricsRoute } from './metrics.ts';
 import { pageRoutes } from './page.ts';
 import { problem, problemOf, sendProblem } from './problem.ts';
 import { readRoutes } from './reads.ts';
@@ -62,6 +63,7 @@ export async function projectApp(
   readRoutes(app, context);
   sqlRoute(app, context);
   liveRoute(app, context);
+  metricsRoute(app, context);
   dashboardRoutes(app, context);
   await pageRoutes(app, context, page);
   await app.ready();

@@ -7,7 +7,7 @@ import { follow, keepAlive } from './subscription.ts';
 
 /** Answers with a subscription as server-sent events. It throws if the subscription cannot start. */
 export async function sendEvents(
-  { freshet, clock }: Context,
+  { freshet, clock, stopping }: Context,
   name: string,
   options: ReadOptions,
   reply: FastifyReply,
@@ -20,6 +20,11 @@ export async function sendEvents(
   const begin = (): void => {
     reply.type('text/event-stream').header('x-accel-buffering', 'no').hijack();
     response.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
+    const end = (): void => {
+      ended.abort();
+      response.end();
+    };
+    stopping.addEventListener('abort', end, { signal: ended.signal });
     void keepAlive(clock, ended.signal, () => response.writableNeedDrain || response.write(':\n\n'));
   };
 

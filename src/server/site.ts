@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
@@ -7,6 +7,7 @@ import { FreshetError, messageOf } from '../error.ts';
 import type { Logger } from '../log.ts';
 import { projectApp } from './app.ts';
 import type { Context, Sibling } from './context.ts';
+import { Drain } from './drain.ts';
 import { type Lot, lobbyApp } from './lobby.ts';
 import { WebSocketOnlyRequest } from './upgrade.ts';
 
@@ -27,7 +28,7 @@ export interface Site {
   origin: string;
   /** Requests under `basePath` wait until the project has opened. `/` leads to the first one that does. */
   add(basePath: string, opening: Promise<Pick<Context, 'freshet' | 'filled'>>): Promise<void>;
-  /** Answers the writes in progress, then drops every connection. */
+  /** Answers the requests in progress, then ends the subscriptions and drops every connection. */
   close(): Promise<void>;
 }
 
@@ -37,6 +38,9 @@ const keepAliveTimeout = 72_000;
 export async function openSite({ host, ports, page, clock, log }: SiteOptions): Promise<Site> {
   const lots: Lot[] = [];
   const stop = new AbortController();
+  // Each subscriber listens to it.
+  setMaxListeners(0, stop.signal);
+  const drain = new Drain();
   const lobby = await lobbyApp(lots, log);
 
   /** Each project has an app of its own, since an app takes no more routes once it serves. */
@@ -57,7 +61,9 @@ export async function openSite({ host, ports, page, clock, log }: SiteOptions): 
   }
 
   const server = createServer({ IncomingMessage: WebSocketOnlyRequest, keepAliveTimeout, requestTimeout: 0 });
-  server.on('request', async (request, response) => (await appFor(request)).routing(request, response));
+  server.on('request', async (request, response) => {
+    if (drain.admit(request, response)) (await appFor(request)).routing(request, response);
+  });
   server.on('upgrade', async (request, socket, head) => {
     // Node has taken its own listener off the socket, and the client may leave while its project opens.
     socket.on('error', () => socket.destroy());
@@ -94,6 +100,8 @@ export async function openSite({ host, ports, page, clock, log }: SiteOptions): 
       return served;
     },
     async close() {
+      const late = await drain.finish(clock);
+      if (late > 0) log.warn(`requests that take too long to wait for: ${late}`);
       stop.abort();
       await Promise.all([lobby.close(), ...lots.map((lot) => lot.opened.then(() => lot.app?.close()))]);
       const closed = new Promise((resolve) => server.close(resolve));

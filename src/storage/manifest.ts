@@ -82,10 +82,13 @@ export interface Manifest {
   keys?: string[];
 }
 
-const fileName = 'manifest.json';
+export const manifestName = 'manifest.json';
+
+/** What stands in place of the manifest while a backup is written. */
+export const unfinishedManifest = '{"format":"unfinished"}\n';
 
 export async function readManifest(directory: string): Promise<Manifest | undefined> {
-  const path = join(directory, fileName);
+  const path = join(directory, manifestName);
   let manifest: Manifest;
   try {
     manifest = JSON.parse(await readFile(path, 'utf8'));
@@ -94,13 +97,16 @@ export async function readManifest(directory: string): Promise<Manifest | undefi
     throw new FreshetError('failed', `cannot read "${path}": ${messageOf(error)}`, { cause: error });
   }
   if (manifest.format === formatVersion) return manifest;
+  if (String(manifest.format) === 'unfinished') {
+    throw new FreshetError('failed', `"${directory}" is a backup that has not finished`, { hint: 'Use another one.' });
+  }
   throw new FreshetError('failed', `"${directory}" holds data of format ${manifest.format}, not ${formatVersion}`, {
     hint: 'A newer version of Freshet wrote it. Use that version.',
   });
 }
 
 export function writeManifest(directory: string, manifest: Manifest): Promise<void> {
-  return replaceFile(join(directory, fileName), `${JSON.stringify(manifest)}\n`);
+  return replaceFile(join(directory, manifestName), `${JSON.stringify(manifest)}\n`);
 }
 
 export function filesOf({ inputs, frozen, keys = [] }: Manifest): string[] {

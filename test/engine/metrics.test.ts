@@ -196,3 +196,17 @@ test('opens a data directory that has no entry for it, with the rows in its log'
   await site.restart();
   expect(await site.read('events')).toEqual([{ n: 7, ts: null }]);
 });
+
+test('the totals count at once, and equal the sum of the samples', async () => {
+  const site = await serving(events);
+  const totals = () => site.freshet.measure().find(({ name }) => name === 'events');
+  await site.freshet.push('events', [{ n: 1, ts: at(0) }, { n: 'x' }]);
+  expect(totals()).toMatchObject({ rows: 1, rejected: 1, late: 0, steps: 1, failing: false });
+  await site.sample();
+  await site.freshet.push('events', bulk([-100, 5].map((time) => ({ n: 1, ts: at(time) }))));
+  for (const _ of [1, 2]) await site.sample();
+  const samples = await site.of('events');
+  const sums = ['rows', 'rejected', 'late'].map((count) => [count, samples.reduce((sum, row) => sum + row[count], 0)]);
+  expect(Object.fromEntries(sums)).toEqual({ rows: 3, rejected: 1, late: 1 });
+  expect(totals()).toMatchObject(Object.fromEntries(sums));
+});

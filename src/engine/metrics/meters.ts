@@ -37,7 +37,9 @@ export interface Uncounted {
 /** Where steps and sinks note what they do, until the next sample takes it. Nothing here touches DuckDB or the disk. */
 export class Meters {
   #tallies = new Map<string, Tally>();
-  #uncounted: Uncounted[] = [];
+  #taken = new Map<string, Tally>();
+  readonly #earlier = new Map<string, Tally>();
+  readonly #uncounted: Uncounted[] = [];
 
   /** `part` is an input's id, or what `sinkPart` gives. */
   add(part: string, done: Partial<Tally>): void {
@@ -49,10 +51,28 @@ export class Meters {
     this.#uncounted.push(rows);
   }
 
-  take(): { tallies: ReadonlyMap<string, Tally>; uncounted: Uncounted[] } {
-    const taken = { tallies: this.#tallies, uncounted: this.#uncounted };
-    [this.#tallies, this.#uncounted] = [new Map(), []];
-    return taken;
+  takeUncounted(): Uncounted[] {
+    return this.#uncounted.splice(0);
+  }
+
+  /** What was done since the last call. */
+  take(): ReadonlyMap<string, Tally> {
+    for (const [part, tally] of this.#tallies) {
+      this.#earlier.set(part, sumOf(this.#earlier.get(part), { ...tally, lagMs: undefined, error: undefined }));
+    }
+    [this.#taken, this.#tallies] = [this.#tallies, new Map()];
+    return this.#taken;
+  }
+
+  /** The counts since the start, with the lag and the error of this sample and the last. */
+  totals(): ReadonlyMap<string, Tally> {
+    const parts = new Set([...this.#earlier.keys(), ...this.#tallies.keys()]);
+    return new Map(
+      [...parts].map((part) => {
+        const { lagMs, error } = this.#taken.get(part) ?? {};
+        return [part, sumOf(this.#earlier.get(part), { lagMs, error }, this.#tallies.get(part))];
+      }),
+    );
   }
 }
 

@@ -50,21 +50,26 @@ export function rowsOf({ from, to, parts }: Sample, redact: (text: string) => st
     const error = errorOf(part);
     return {
       ...common,
-      rows: tally.rows,
+      ...countsOf(part),
       rows_per_second: rounded(tally.rows / seconds),
-      steps: tally.steps,
       step_ms: tally.steps > 0 ? rounded(tally.workMs / tally.steps) : undefined,
       lag_ms: tally.lagMs,
-      ...(kind !== 'view' && { rejected: tally.rejected, errors: tally.errors }),
-      ...(kind !== 'view' && part.watermark !== undefined && { late: tally.late }),
       ...(Number.isFinite(watermark) && { watermark: new Date(watermark), watermark_lag_ms: to - watermark }),
-      ...(source && { backlog_bytes: source.backlogBytes, lost: tally.lost }),
+      backlog_bytes: source?.backlogBytes,
       // The cut may fall within a surrogate pair, which would make the row a reject.
       error: error && Buffer.from(redact(error).slice(0, errorLength)).toString(),
     };
   });
 }
 
-const errorOf = ({ error, tally }: Measured): string | undefined => error ?? tally.error;
+/** The counts that apply to a part. */
+export function countsOf({ kind, tally, watermark, source }: Measured): Partial<Tally> {
+  if (kind === 'process') return {};
+  const { rows, steps, rejected, errors, late, lost } = tally;
+  if (kind === 'view') return { rows, steps };
+  return { rows, steps, rejected, errors, ...(watermark !== undefined && { late }), ...(source && { lost }) };
+}
+
+export const errorOf = ({ error, tally }: Measured): string | undefined => error ?? tally.error;
 
 const rounded = (value: number): number => Math.round(value * 100) / 100;

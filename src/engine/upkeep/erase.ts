@@ -8,6 +8,7 @@ import { compileQuery } from '../../plan/query.ts';
 import type { SelectNode } from '../../sql/ast.ts';
 import type { Connection } from '../../sql/database.ts';
 import { identifier, identifiers } from '../../sql/quote.ts';
+import { removeSnapshots } from '../../storage/snapshot.ts';
 import { type Core, momentOf } from '../core.ts';
 import type { Input } from '../ingest/input.ts';
 import { rejectPages } from './rejects.ts';
@@ -56,6 +57,7 @@ export async function erase(core: Core, input: Input, where: string): Promise<Er
     await decoders.clear();
     await returnFreedMemory(connection);
     await rm(store.path('scratch', 'decoders'), { recursive: true, force: true });
+    await removeSnapshots(store, 'all');
     await store.sweep();
   });
   for (const [view, { files }] of Object.entries(store.manifest.frozen)) {

@@ -1,5 +1,7 @@
+import type { DataSnapshot } from '../../api.ts';
 import { messageOf } from '../../error.ts';
 import { Lane } from '../../lane.ts';
+import { takeSnapshot } from '../../storage/snapshot.ts';
 import type { Core } from '../core.ts';
 import { Allowance } from './allowance.ts';
 import { compact } from './compaction.ts';
@@ -61,6 +63,16 @@ export class Upkeep {
       if (journal.unflushed || (wait && journal.watermarksMoved)) await journal.commit();
       await views.checkpoint(wait);
     });
+  }
+
+  /** The caller is in the lane. */
+  snapshot(): Promise<DataSnapshot> {
+    const { ingest, journal } = this.#core;
+    return takeSnapshot(journal.store, () =>
+      ingest.between(async () => {
+        if (journal.unflushed || journal.watermarksMoved) await journal.commit();
+      }),
+    );
   }
 
   async stop(): Promise<void> {

@@ -1,3 +1,4 @@
+import './card.css';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../format/numbers.ts';
 import { Measure } from './measure.tsx';

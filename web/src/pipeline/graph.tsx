@@ -10,6 +10,7 @@ import {
   type Viewport,
 } from '@xyflow/react';
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useRem } from '../panels/presence.ts';
 import { Card } from './card.tsx';
 import { type Layout, layOut } from './layout.ts';
 import { useScene } from './scene.ts';
@@ -26,16 +27,12 @@ const leastFit = 0.65;
 export function Graph(): ReactNode {
   const { parts, choose } = useScene();
   const box = useRef<HTMLElement>(null);
-  const [{ width, rem }, setRoom] = useState({ width: 0, rem: 16 });
+  const [width, setWidth] = useState(0);
+  const rem = useRem();
   const [moved, setMoved] = useState<Viewport>();
   useLayoutEffect(() => {
     const element = box.current as HTMLElement;
-    const observer = new ResizeObserver(() =>
-      setRoom({
-        width: element.clientWidth,
-        rem: Number.parseFloat(getComputedStyle(document.documentElement).fontSize),
-      }),
-    );
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
