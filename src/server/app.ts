@@ -8,6 +8,7 @@ import { guard } from './guard.ts';
 import { ingestRoutes } from './ingest.ts';
 import { liveRoute, MESSAGE_LIMIT } from './live.ts';
 import { metricsRoute } from './metrics.ts';
+import { openApiRoute } from './openapi/document.ts';
 import { pageRoutes } from './page.ts';
 import { problem, problemOf, sendProblem } from './problem.ts';
 import { readRoutes } from './reads.ts';
@@ -64,6 +65,7 @@ export async function projectApp(
   sqlRoute(app, context);
   liveRoute(app, context);
   metricsRoute(app, context);
+  openApiRoute(app, context);
   dashboardRoutes(app, context);
   await pageRoutes(app, context, page);
   await app.ready();

@@ -3,6 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Freshet } from '../api.ts';
 import { formatOfContentType } from '../formats/format-of.ts';
 import { type Format, isEncoding } from '../formats/options.ts';
+import type { RowSchema } from '../formats/schema.ts';
 import { type BodyLimit, bodyOptions, decoderOf, refuseEncoding } from './body.ts';
 import type { Context } from './context.ts';
 import { problem, sendProblem } from './problem.ts';
@@ -45,11 +46,13 @@ export function ingestRoutes(app: FastifyInstance, { freshet, stopping }: Contex
   );
 }
 
-/** Plain text is read in the format that the stream declares, since log formats have no content type. */
 function formatOf(freshet: Freshet, name: string, contentType: string): Format | undefined {
   const format = formatOfContentType(contentType);
-  if (format !== 'text') return format;
-  const { options, columns } = freshet.schemaOf(name);
+  return format === 'text' ? plainTextFormat(freshet.schemaOf(name)) : format;
+}
+
+/** Plain text is read in the format that the stream declares, since log formats have no content type. */
+export function plainTextFormat({ options, columns }: RowSchema): Format | undefined {
   return options.format ?? (columns.some((column) => column.name.toLowerCase() === 'line') ? 'text' : undefined);
 }
 

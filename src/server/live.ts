@@ -13,6 +13,7 @@ const MAX_SUBSCRIPTIONS = 1000;
 
 const addressed = z.looseObject({ id: z.union([z.number(), z.string()], 'expected a number or a string') });
 const unsubscription = z.strictObject({ unsubscribe: z.literal(true) });
+const ping = z.strictObject({ ping: z.literal(true) });
 const subscription = readOptions.extend({ subscribe: z.string() });
 
 type Id = z.infer<typeof addressed>['id'];
@@ -67,6 +68,7 @@ function carrySubscriptions(socket: WebSocket, { freshet }: Context): void {
       const { id, ...request } = checked(addressed, parseJson(String(data), 'the message'));
       sender = id;
       if (unsubscription.safeParse(request).success) end(id);
+      else if (ping.safeParse(request).success) socket.send(JSON.stringify({ id, event: 'pong' }));
       else await subscribe(id, checked(subscription, request));
     } catch (error) {
       await send(sender, { event: 'error', json: JSON.stringify(problemOf(error)) });

@@ -4,7 +4,8 @@ import type { ReadOptions } from '../api.ts';
 import { duration } from '../duration.ts';
 import { FreshetError, messageOf } from '../error.ts';
 
-const MAX_LIMIT = 1_000_000;
+export const PAGE_ROWS = 10_000;
+export const MAX_LIMIT = 1_000_000;
 
 /** The part of a `next` link that says where the page before ended. */
 export const CURSOR = '_after';
@@ -12,7 +13,7 @@ export const CURSOR = '_after';
 const names = z.array(z.string()).max(1000);
 const values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 
-const summary = z.discriminatedUnion('kind', [
+export const summary = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('thinned'),
     x: z.string(),
@@ -46,28 +47,30 @@ export const readOptions = z
   })
   .partial();
 
-/** A query's own parameter takes over the name of an option. `declared` has those names in lower case. */
+/** The names that a URL gives options. */
+const urlOptions = ['limit', 'top', 'order', 'columns', 'search', 'time', 'since', 'until', 'last', 'summary'] as const;
+
+export type UrlOption = (typeof urlOptions)[number];
+
+/**
+ * A query's own parameter takes over the name of an option, which is always there with a leading underscore too.
+ * `declared` has the names of the parameters in lower case.
+ */
 export function readOptionsOf(search: URLSearchParams, declared: string[]): ReadOptions {
   const options: ReadOptions = {};
   const [parameters, where] = [new Map<string, string>(), new Map<string, string>()];
+  const timed = search.has('time') && !declared.includes('time');
+  const seen = new Set<string>();
   for (const [key, value] of search) {
-    if (search.getAll(key).length > 1) throw new FreshetError('invalid', `"${key}" is given more than once`);
     // With a column of times, a bound limits that as well.
-    const bound = (key === 'since' || key === 'until') && (search.has('time') || !declared.includes(key));
-    if (bound) options.range = { ...options.range, [key]: value };
-    else if (declared.includes(key.toLowerCase())) parameters.set(key, value);
-    else if (key === 'limit' || key === 'top') {
-      if (options.limit) throw new FreshetError('invalid', 'give "limit" or "top", not both');
-      Object.assign(options, { limit: parseLimit(key, value), ...(key === 'top' && { paged: false }) });
-    } else if (key === 'order' || key === 'columns') options[key] = value.split(',');
-    else if (key === 'search') options.search = value;
-    else if (key === 'time') options.range = { ...options.range, column: value };
-    else if (key === 'last')
-      options.range = { ...options.range, lastMs: checked(z.object({ last: duration }), { last: value }).last };
-    else if (key === 'summary')
-      options.summary = checked(readOptions, { summary: parseJson(value, '"summary"') }).summary;
-    else if (key.startsWith('where.')) where.set(key.slice('where.'.length), value);
-    else if (key === CURSOR) options.after = value;
+    const own = declared.includes(key.toLowerCase()) && !(timed && (key === 'since' || key === 'until'));
+    const option = own ? undefined : urlOptions.find((name) => key === name || key === `_${name}`);
+    const id = option ? `_${option}` : key;
+    if (seen.has(id)) throw new FreshetError('invalid', `"${key}" is given more than once`);
+    seen.add(id);
+    if (option) Object.assign(options, parseOption(option, value, options));
+    else if (!own && key.startsWith('where.')) where.set(key.slice('where.'.length), value);
+    else if (!own && key === CURSOR) options.after = value;
     else parameters.set(key, value);
   }
   const { column, since, until, lastMs } = options.range ?? {};
@@ -80,6 +83,28 @@ export function readOptionsOf(search: URLSearchParams, declared: string[]): Read
     parameters: Object.fromEntries(parameters),
     ...(where.size > 0 && { where: Object.fromEntries(where) }),
   };
+}
+
+function parseOption(name: UrlOption, text: string, { range, limit }: ReadOptions): ReadOptions {
+  switch (name) {
+    case 'limit':
+    case 'top':
+      if (limit) throw new FreshetError('invalid', 'give "limit" or "top", not both');
+      return { limit: parseLimit(name, text), ...(name === 'top' && { paged: false }) };
+    case 'order':
+    case 'columns':
+      return checked(readOptions, { [name]: text.split(',') });
+    case 'search':
+      return checked(readOptions, { search: text });
+    case 'summary':
+      return checked(readOptions, { summary: parseJson(text, '"summary"') });
+    case 'time':
+      return { range: { ...range, column: text } };
+    case 'last':
+      return { range: { ...range, lastMs: checked(z.object({ last: duration }), { last: text }).last } };
+    default:
+      return { range: { ...range, [name]: text } };
+  }
 }
 
 function parseLimit(name: string, text: string): number {

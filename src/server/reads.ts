@@ -3,9 +3,7 @@ import type { RelationInfo } from '../api.ts';
 import { FreshetError } from '../error.ts';
 import type { Context } from './context.ts';
 import { sendEvents } from './events.ts';
-import { CURSOR, readOptionsOf } from './read-options.ts';
-
-const PAGE_ROWS = 10_000;
+import { CURSOR, PAGE_ROWS, readOptionsOf } from './read-options.ts';
 
 type Collection = 'views' | 'queries';
 

@@ -1,11 +1,11 @@
 import './ranking.css';
 import type { CSSProperties, ReactNode } from 'react';
+import { sortRows } from '../../../src/client/rows.ts';
 import type { Field, RankingPanel } from '../../../src/dashboards/model.ts';
 import { isTemporal } from '../../../src/sql/types.ts';
 import type { Formatter } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
 import { useRows } from '../live/hooks.ts';
-import { sortRows } from '../live/rows.ts';
 import { usePage } from '../page.ts';
 import { Caption } from '../panels/caption.tsx';
 import { clicked, isChosen, type ViewProps } from '../panels/kind.ts';

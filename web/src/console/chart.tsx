@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import type { RelationInfo } from '../../../src/api.ts';
+import { sortRows } from '../../../src/client/rows.ts';
 import type { Panel } from '../../../src/dashboards/model.ts';
 import { Feed } from '../live/feed.ts';
-import { sortRows } from '../live/rows.ts';
 import { useKind } from '../panels/registry.ts';
 import type { Answer } from './runner.ts';
 

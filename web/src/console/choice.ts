@@ -1,4 +1,6 @@
 // Which charts suit a result. The dashboards' rules choose, from what the rows tell about themselves.
+
+import { rowId } from '../../../src/client/rows.ts';
 import { choosePanels } from '../../../src/dashboards/automatic.ts';
 import { isQuantity } from '../../../src/dashboards/fields.ts';
 import type { Field, Panel } from '../../../src/dashboards/model.ts';
@@ -8,7 +10,6 @@ import { type Relation, relationOf } from '../../../src/dashboards/relation.ts';
 import { namesOf } from '../../../src/dashboards/roles.ts';
 import type { PanelSpec } from '../../../src/dashboards/schema.ts';
 import { isNumeric } from '../../../src/sql/types.ts';
-import { rowId } from '../live/rows.ts';
 import type { Answer } from './runner.ts';
 
 const series = ['x', 'y', 'by'];

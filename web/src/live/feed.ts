@@ -1,3 +1,4 @@
+import { type RowId, RowSet, rowId } from '../../../src/client/rows.ts';
 import type { Column } from '../../../src/sql/database.ts';
 import {
   type Change,
@@ -7,9 +8,9 @@ import {
   type Receiver,
   type Request,
   type Row,
+  type Snapshot,
 } from './connection.ts';
 import { Latency, type Measure } from './latency.ts';
-import { type RowId, rowId, sortRows } from './rows.ts';
 import { Store } from './store.ts';
 
 export interface FeedState {
@@ -31,14 +32,11 @@ export type Delta = Change & { reset: boolean };
  */
 export class Feed extends Store<FeedState> {
   readonly latency = new Latency();
-  /** Of the rows on hand: their columns and key, the request that they answer, and a SELECT that gives them. */
-  columns: Column[] = [];
-  key: string[] = [];
+  /** Of the rows on hand: the request that they answer, and a SELECT that gives them. */
   request: Request | undefined;
   sql: string | undefined;
   readonly #watchers = new Set<(delta: Delta) => void>();
-  readonly #rows = new Map<RowId, Row>();
-  #sorted: Row[] | undefined;
+  readonly #rows = new RowSet();
   #version = 0;
   #phase: 'waiting' | 'loading' | 'live' | 'stale' = 'loading';
   #pending = false;
@@ -53,11 +51,18 @@ export class Feed extends Store<FeedState> {
   /** Holds a plain result, in its own order. */
   static of(columns: Column[], rows: Row[]): Feed {
     const feed = new Feed();
-    Object.assign(feed, { columns, key: ['_id'] });
     feed.#phase = 'live';
-    feed.#apply({ reset: true, upsert: rows.map((row, _id) => ({ ...row, _id })), remove: [] });
+    feed.#reset({ columns, key: ['_id'], rows: rows.map((row, _id) => ({ ...row, _id })) });
     feed.#publish();
     return feed;
+  }
+
+  get columns(): Column[] {
+    return this.#rows.columns;
+  }
+
+  get key(): string[] {
+    return this.#rows.key;
   }
 
   get size(): number {
@@ -65,12 +70,7 @@ export class Feed extends Store<FeedState> {
   }
 
   /** In the request's order, or else in that of their arrival. The array is the same until the rows change. */
-  readonly rows = (): Row[] => {
-    const order = this.request?.order ?? [];
-    // Ties go by key, so that equal rows do not trade places.
-    this.#sorted ??= sortRows([...this.#rows.values()], this.columns, order.length > 0 ? [...order, ...this.key] : []);
-    return this.#sorted;
-  };
+  readonly rows = (): Row[] => this.#rows.rows();
 
   idOf(row: Row): RowId {
     return rowId(row, this.key);
@@ -79,7 +79,7 @@ export class Feed extends Store<FeedState> {
   /** Tells of each message as it arrives, after a reset with the rows on hand. Returns a function that stops it. */
   watch(watcher: (delta: Delta) => void): () => void {
     this.#watchers.add(watcher);
-    watcher({ reset: true, upsert: [...this.#rows.values()], remove: [] });
+    watcher({ reset: true, upsert: this.#rows.unsorted(), remove: [] });
     return () => this.#watchers.delete(watcher);
   }
 
@@ -87,7 +87,7 @@ export class Feed extends Store<FeedState> {
   wait(): void {
     [this.#phase, this.#pending, this.#failure] = ['waiting', false, undefined];
     [this.request, this.sql] = [undefined, undefined];
-    this.#apply({ reset: true, upsert: [], remove: [] });
+    this.#reset({ columns: this.columns, key: this.key, rows: [] });
     this.#schedule();
   }
 
@@ -120,22 +120,22 @@ export class Feed extends Store<FeedState> {
     this.#pending = false;
     this.#schedule();
     if (message.event === 'error') this.#failure = failureOf(message.data);
-    else if (message.event === 'change') this.#apply({ reset: false, ...message.data });
-    else {
-      const { columns, key, rows } = message.data;
-      Object.assign(this, { columns, key, request, sql: message.sql });
+    else if (message.event === 'change') {
+      this.#rows.apply(message.data);
+      this.#tell({ reset: false, ...message.data });
+    } else {
+      [this.request, this.sql] = [request, message.sql];
       [this.#phase, this.#failure] = ['live', undefined];
-      this.#apply({ reset: true, upsert: rows, remove: [] });
+      this.#reset(message.data);
     }
   }
 
-  #apply(delta: Delta): void {
-    if (delta.reset) this.#rows.clear();
-    for (const row of delta.remove) this.#rows.delete(this.idOf(row));
-    // The map keeps the order of arrival, and a message is in the order that was asked for.
-    const arrivals = this.request?.order?.includes('-_id') ? delta.upsert.toReversed() : delta.upsert;
-    for (const row of arrivals) this.#rows.set(this.idOf(row), row);
-    this.#sorted = undefined;
+  #reset(snapshot: Snapshot): void {
+    this.#rows.reset(snapshot, this.request?.order);
+    this.#tell({ reset: true, upsert: snapshot.rows, remove: [] });
+  }
+
+  #tell(delta: Delta): void {
     this.#version++;
     for (const watcher of this.#watchers) watcher(delta);
   }

@@ -1,8 +1,8 @@
+import type { RowId } from '../../../src/client/rows.ts';
 import type { Field, MapPanel, Marks } from '../../../src/dashboards/model.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
 import type { Delta } from '../live/feed.ts';
-import type { RowId } from '../live/rows.ts';
 import { Categories } from './categories.ts';
 import { locate } from './locate.ts';
 import { numberOf } from './plane.ts';

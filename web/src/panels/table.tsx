@@ -9,13 +9,13 @@ import {
   useRef,
   useState,
 } from 'react';
+import { type RowId, sortRows } from '../../../src/client/rows.ts';
 import { fieldOf } from '../../../src/dashboards/fields.ts';
 import type { Field } from '../../../src/dashboards/model.ts';
 import type { Column } from '../../../src/sql/database.ts';
 import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
-import { type RowId, sortRows } from '../live/rows.ts';
 import { useRem } from './presence.ts';
 import { useTracks } from './tracks.ts';
 import { Value } from './value.tsx';

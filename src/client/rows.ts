@@ -1,8 +1,49 @@
-import type { Column } from '../../../src/sql/database.ts';
-import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
-import type { Row } from './connection.ts';
+import { isNumeric, isTemporal } from '../sql/types.ts';
+import type { Change, Column, Row, Snapshot } from './messages.ts';
 
 export type RowId = string | number;
+
+/** The rows of a subscription. No work is done on all of them unless `rows` is called. */
+export class RowSet {
+  columns: Column[] = [];
+  key: string[] = [];
+  readonly #rows = new Map<RowId, Row>();
+  #order: string[] = [];
+  #sorted: Row[] | undefined;
+
+  get size(): number {
+    return this.#rows.size;
+  }
+
+  unsorted(): Row[] {
+    return [...this.#rows.values()];
+  }
+
+  /** In the order asked for, or else in that of their arrival. The array is the same until the rows change. */
+  rows(): Row[] {
+    // Ties go by key, so that equal rows do not trade places.
+    this.#sorted ??= sortRows(
+      this.unsorted(),
+      this.columns,
+      this.#order.length > 0 ? [...this.#order, ...this.key] : [],
+    );
+    return this.#sorted;
+  }
+
+  reset({ columns, key, rows }: Snapshot, order: string[] = []): void {
+    [this.columns, this.key, this.#order] = [columns, key, order];
+    this.#rows.clear();
+    this.apply({ upsert: rows, remove: [] });
+  }
+
+  apply({ upsert, remove }: Change): void {
+    for (const row of remove) this.#rows.delete(rowId(row, this.key));
+    // The map keeps the order of arrival, and a message is in the order that was asked for.
+    for (const row of this.#order.includes('-_id') ? upsert.toReversed() : upsert)
+      this.#rows.set(rowId(row, this.key), row);
+    this.#sorted = undefined;
+  }
+}
 
 export function rowId(row: Row, key: string[]): RowId {
   const only = key.length === 1 ? row[key[0] as string] : undefined;
