@@ -37,12 +37,22 @@ beforeAll(async () => {
   };
 });
 
-test('with generated types, a wrong relation, column or parameter does not compile', { timeout: installMs }, async () => {
+test('with generated types, a wrong relation, column or parameter does not compile', {
+  timeout: installMs,
+}, async () => {
   // The generator needs the compiler API of TypeScript 5, so it is installed apart from the project's 7.
   const tools = join(root, '.cache/openapi-typescript');
   const generator = join(tools, 'node_modules/.bin/openapi-typescript');
   if (!existsSync(generator))
-    await succeed('npm', 'install', '--prefix', tools, '--ignore-scripts', 'openapi-typescript@7.13.0', 'typescript@5.9.3');
+    await succeed(
+      'npm',
+      'install',
+      '--prefix',
+      tools,
+      '--ignore-scripts',
+      'openapi-typescript@7.13.0',
+      'typescript@5.9.3',
+    );
   await succeed(generator, `${url}/api/v1/openapi.json`, '--output', 'api.d.ts');
 
   mkdirSync(join(directory, 'node_modules'));
@@ -61,9 +71,8 @@ test('Schemathesis finds no server error, and no answer that the document lacks'
   const output = await succeed(
     join(dirname(python), 'schemathesis'),
     ...['run', `${url}/api/v1/openapi.json`, '--checks', checks, '--seed', '1', '--generation-database', 'none'],
-    ...['--phases', process.env.PHASES ?? 'examples,fuzzing', '--max-examples', process.env.EXAMPLES ?? '25', '--suppress-health-check', 'all', '--no-color'],
+    ...['--phases', 'examples,fuzzing', '--max-examples', '25', '--suppress-health-check', 'all', '--no-color'],
   );
-  console.log(output);
   expect(output).toMatch(/\d{3} generated, \d+ passed/);
   expect(running.output.stderr).not.toMatch(/error|failed/i);
 });
