@@ -61,7 +61,7 @@ export type Summary =
    * series keep the same `x`. Each row's `_skipped` counts the `x` that were left out just before it. Up to two rows a
    * pixel are all kept.
    */
-  | { kind: 'thinned'; x: string; y: string[]; by?: string; stacked?: boolean; pixels: number }
+  | { kind: 'thinned'; x: string; y: string[]; by?: string; stacked?: boolean; pixels: number; top?: Top }
   /** Rows of `low`, `high` and `count`, for up to `bins` stretches of a round width. Empty ones have no row. */
   | { kind: 'bins'; x: string; bins: number; weight?: string }
   /** Rows of `value` and `count`, for each value of a column that is not NULL. */
@@ -71,6 +71,15 @@ export type Summary =
    * without the offending values. `where: { _cause }` selects the rejects that have one.
    */
   | { kind: 'causes' };
+
+/**
+ * Only the `count` largest values of `by`: by their sums if `additive`, and else by their means. The greatest
+ * `_others` counts the rest. If they are also stacked, one row for each `x` has their sum, and is marked `_rest`.
+ */
+interface Top {
+  count: number;
+  additive?: boolean;
+}
 
 export interface Result<Row = Record<string, unknown>> {
   columns: Column[];

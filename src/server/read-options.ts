@@ -21,6 +21,7 @@ export const summary = z.discriminatedUnion('kind', [
     by: z.string().optional(),
     stacked: z.boolean().optional(),
     pixels: z.int().min(1).max(20_000),
+    top: z.strictObject({ count: z.int().min(1).max(1000), additive: z.boolean().optional() }).optional(),
   }),
   z.strictObject({
     kind: z.literal('bins'),

@@ -8,6 +8,8 @@ const project = sharedProject({
     CREATE STREAM sales (ts TIMESTAMPTZ, shop VARCHAR, wait_ms DOUBLE, items INTEGER, WATERMARK FOR ts AS ts);
     CREATE STREAM probes (ts TIMESTAMPTZ, level DOUBLE, WATERMARK FOR ts AS ts);
     CREATE STREAM pings (ts TIMESTAMPTZ DEFAULT now(), host VARCHAR, WATERMARK FOR ts AS ts);
+    CREATE STREAM visits (ts TIMESTAMPTZ, user VARCHAR, WATERMARK FOR ts AS ts);
+    CREATE VIEW users AS SELECT window_start, user, count(*) AS visits FROM TUMBLE(visits, ts, INTERVAL 1 DAY) GROUP BY ALL;
     CREATE VIEW daily AS SELECT window_start, window_end, shop, count(*) AS sales, avg(wait_ms) AS avg_wait_ms
       FROM TUMBLE(sales, ts, INTERVAL 1 DAY) GROUP BY ALL;
     CREATE VIEW hourly AS SELECT hour(ts) AS hour, shop, count(*) AS sales FROM sales GROUP BY ALL;
@@ -29,6 +31,9 @@ const project = sharedProject({
     '\n',
   ),
   'dashboards/long.yaml': 'panels: [{ type: line, title: Level, from: probes, x: ts, y: level, width: 4 }]',
+  'dashboards/wide.yaml': `
+    controls: { time: { type: time } }
+    panels: [{ type: bars, title: Users, from: users, y: visits, by: user }]`.replaceAll('\n    ', '\n'),
   'dashboards/live.yaml': `
     controls: { time: { type: time, default: 30m } }
     panels:
@@ -182,6 +187,26 @@ test('a long series is thinned, and keeps its peak', async ({ page }) => {
   expect(shown.length).toBeLessThan(4000);
   expect(shown).toContainEqual([new Date(1_700_012_345_000).toISOString(), '500']);
   expect(shown.filter(([time, value]) => Number(value) !== level(Date.parse(time) / 1000 - 1_700_000_000))).toEqual([]);
+});
+
+test('thousands of categories are folded by the server, and still add up', async ({ page }) => {
+  const visit = (user) => ({ ts: '2026-03-07T15:00:00Z', user: `u${user}` });
+  await project.push(
+    'visits',
+    Array.from({ length: 20_107 }, (_, index) => visit(index % 20_100)),
+  );
+  const frames = [];
+  page.on('websocket', (socket) => socket.on('framereceived', ({ payload }) => frames.push(String(payload))));
+  // The short range is first asked for whole.
+  for (const time of ['all', '2026-03-07T05:00:00Z/2026-03-08T05:00:00Z']) {
+    frames.length = 0;
+    await open(page, `wide&time=${time}`);
+    await expect
+      .poll(() => frames.findLast((frame) => frame.includes('"_rest"'))?.length ?? Infinity)
+      .toBeLessThan(9000);
+    await expect(panel(page, 'Users').getByRole('listitem').last()).toHaveText('20,093 others');
+    expect(await valuesOf(panel(page, 'Users'))).toEqual([['2026-03-07T05:00:00.000Z', ...'2222222', '20093']]);
+  }
 });
 
 test('an update keeps the tooltip, the focus and the choice of series', async ({ page }) => {

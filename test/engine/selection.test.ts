@@ -168,9 +168,31 @@ test('a thinned series keeps the extremes of each pixel, and counts what it leav
   expect(stack.reduce((sum, { _skipped }) => sum + 1 + _skipped, 0)).toBe(6000);
 });
 
+test('a thinned series can keep its largest categories, and sum the others', async () => {
+  const most = 2 ** 31 - 1;
+  const amounts = { a: [most, most], b: [5, 6], c: [9, null], d: [1, 2] };
+  const { read } = await opened(Object.entries(amounts).flatMap(([name, ns]) => ns.map((n, x) => ({ name, n, x }))));
+  const shown = async (stacked, top) => {
+    const rows = await read('e', {
+      summary: { kind: 'thinned', x: 'x', y: ['n'], by: 'name', stacked, pixels: 9, top },
+    });
+    return rows.map(({ name, x, n, _rest, _others }) => [_rest ? 'rest' : name, x, n, _others].join()).sort();
+  };
+  const first = [`a,0,${most},0`, `a,1,${most},2`];
+  expect(await shown(true, { count: 2, additive: true })).toEqual([
+    ...first,
+    'b,0,5,0',
+    'b,1,6,2',
+    'rest,0,10,0',
+    'rest,1,2,0',
+  ]);
+  expect(await shown(false, { count: 2 })).toEqual([...first, 'c,0,9,0', 'c,1,,2']);
+});
+
 test('each subscription equals a read, and the SQL that it shows, as rows come, expire and are deleted', async () => {
   const { freshet, clock, read } = await opened();
   const lastMs = 300_000;
+  const stack = { kind: 'thinned', x: 'window_end', y: ['rows'], by: 'name', stacked: true, pixels: 2 };
   const requests = [
     ['e', {}],
     ['e', { order: ['-_id'], limit: 5, search: 'a', columns: ['name', 'n'] }],
@@ -182,8 +204,9 @@ test('each subscription equals a read, and the SQL that it shows, as rows come, 
     ['totals', { range: { column: 'ts', lastMs } }],
     ['minutes', {}],
     ['minutes', { where: { name: 'a' }, range: { column: 'window_start', lastMs } }],
-    ['minutes', { summary: { kind: 'thinned', x: 'window_end', y: ['rows'], by: 'name', stacked: true, pixels: 2 } }],
+    ['minutes', { summary: stack }],
     ['e', { summary: { kind: 'thinned', x: 'ts', y: ['n'], by: 'name', pixels: 9 } }],
+    ['minutes', { summary: { ...stack, top: { count: 1, additive: true } } }],
     ['counted', { range: { lastMs }, order: ['-rows'] }],
   ];
   const followers = await Promise.all(requests.map(([name, options]) => follow(freshet, name, options)));

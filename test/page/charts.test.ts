@@ -142,6 +142,7 @@ describe('an axis of values', () => {
         expect(new Set(ticks.map(({ label }) => label)).size).toBe(ticks.length);
         expect(ticks.length).toBeLessThan(9);
       }),
+      { seed: 1, numRuns: 500 },
     );
   });
 });

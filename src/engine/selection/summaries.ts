@@ -4,6 +4,7 @@ import { identifier } from '../../sql/quote.ts';
 import { isNumeric, isTemporal } from '../../sql/types.ts';
 import { causeOf, requireRejects } from './causes.ts';
 import { type FindColumn, requireType } from './columns.ts';
+import { largestColumns, largestRows } from './largest.ts';
 
 /** A summary as SQL over a SELECT of named columns. */
 export interface Summarizer {
@@ -15,6 +16,8 @@ export interface Summarizer {
   order: string[];
   select(rows: string): string;
 }
+
+const skipped: Column = { name: '_skipped', type: 'BIGINT' };
 
 export function summarizer(
   summary: Summary,
@@ -35,9 +38,15 @@ export function summarizer(
     case 'bins':
       return bins(amount(summary.x), summary.bins, summary.weight === undefined ? undefined : amount(summary.weight));
     case 'thinned': {
-      const { x, y, by, stacked = false, pixels } = summary;
+      const { x, y, by, stacked = false, pixels, top } = summary;
       const axis = isTemporal(named(x).type) ? named(x) : amount(x);
-      return thinned(axis, y.map(amount), by === undefined ? undefined : named(by), stacked, pixels);
+      const [ys, series] = [y.map(amount), by === undefined ? undefined : named(by)];
+      const all = thinned(axis, ys, series, stacked, pixels);
+      if (!series || !top) return all;
+      const { count, additive = false } = top;
+      const largest = { x: axis, ys, by: series, count, additive, rest: stacked && additive };
+      const result = { added: [...largestColumns, skipped] };
+      return { ...all, result, select: (rows) => all.select(largestRows(rows, largest)) };
     }
   }
 }
@@ -120,7 +129,7 @@ function thinned(x: Column, ys: Column[], by: Column | undefined, stacked: boole
     : `\nQUALIFY __width IS NULL OR ${amounts.flatMap((y) => [first(`${y}, __rows`), first(`${y} DESC, __rows`)]).join(' OR ')}`;
   return {
     reads: [x, ...ys, ...(by ? [by] : [])].map(({ name }) => name),
-    result: { added: [{ name: '_skipped', type: 'BIGINT' }] },
+    result: { added: [skipped] },
     order: [x.name],
     select: (rows) =>
       pixels === Infinity

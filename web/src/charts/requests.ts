@@ -1,5 +1,5 @@
 // What each type of chart asks of the server.
-import type { Period, ReadOptions, RelationInfo } from '../../../src/api.ts';
+import type { Period, ReadOptions, RelationInfo, Summary } from '../../../src/api.ts';
 import type {
   Field,
   HeatmapPanel,
@@ -14,8 +14,10 @@ import type { AskContext } from '../panels/kind.ts';
 import { lengthOf } from './data/steps.ts';
 
 /** Where SQL cannot thin the rows, a chart takes this many and says so. */
-const mostRows = 20_000;
+export const mostRows = 20_000;
 const mostDots = 5000;
+/** More than a chart shows, so that it can hold on to one that has just been overtaken. */
+const mostCategories = 12;
 
 /** With the ends of its windows, which tell how long they are. */
 function columnsOf(fields: (Field | undefined)[], { columns }: RelationInfo): string[] {
@@ -38,12 +40,17 @@ export function askSeries(panel: SeriesPanel, { relation, pixels, period }: AskC
   if (!continuous || panel.limit) return { columns, ...limited(panel, x, relation, mostRows) };
   // Thinning reads the whole range for each change, so it is left out where it would drop nothing.
   if (windowCount(x, relation, period) <= pixels * 2) return { columns };
-  const summed = y.every(({ additive }) => additive) && !relation.appendOnly && !hasOneRowPerPoint(panel, relation);
-  const stacked = panel.stacked || type === 'bars' || summed;
-  return {
-    columns,
-    summary: { kind: 'thinned', x: x.name, y: y.map(({ name }) => name), by: by?.name, stacked, pixels },
-  };
+  return { columns, summary: thinning(panel, relation, pixels) };
+}
+
+export function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): Summary {
+  const { type, x, y, by } = panel;
+  const additive = y.every((field) => field.additive);
+  // A stack keeps all the rows of an `x`, as a point that is their sum needs.
+  const stacked =
+    panel.stacked || type === 'bars' || (additive && !relation.appendOnly && !hasOneRowPerPoint(panel, relation));
+  const top = by && { count: mostCategories, additive };
+  return { kind: 'thinned', x: x.name, y: y.map(({ name }) => name), by: by?.name, stacked, pixels, top };
 }
 
 function windowCount(x: Field, { window, retentionMs = Infinity }: RelationInfo, period: Period | undefined): number {

@@ -19,6 +19,7 @@ export interface Axis {
   ruler(count: number): Ruler;
 }
 
+const tiny = 1e-30;
 const clockSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200, 86_400];
 
 interface ValueOptions {
@@ -43,9 +44,10 @@ export function valueAxis(
   // An axis that comes near zero may as well start there.
   if (zero || (!tight && low > 0 && (low < high / 2 || low === high)))
     [low, high] = [Math.min(low, 0), Math.max(high, 0)];
-  if (high - low <= Math.abs(high) * 1e-12) {
-    const margin = Math.abs(high) / 10 || 1;
-    [low, high] = [low === 0 ? 0 : low - margin, high + margin];
+  // Values that differ only by rounding are one value.
+  if (high - low <= Math.abs(high) * 1e-12 + tiny) {
+    const margin = Math.abs(high) / 10;
+    [low, high] = margin > tiny ? [low - margin, high + margin] : [0, 1];
   }
   const ruler = (count: number): Ruler => {
     const step = Math.max(stepFor((high - low) / Math.max(count, 2), unit), whole ? 1 : 0);

@@ -27,6 +27,8 @@ export function withEmptyBins(bins: Bin[]): Bin[] {
   const [first] = bins;
   if (!first) return [];
   const width = Number((first.high - first.low).toPrecision(1));
+  // Numbers of over 14 digits have edges that cannot be told apart.
+  if (!(width > Math.abs(first.low) * 1e-13)) return bins;
   const taken = new Map(bins.map((bin) => [Math.round(bin.low / width), bin]));
   const [least, greatest] = extent(taken.keys());
   return Array.from({ length: greatest - least + 1 }, (_, index) => {

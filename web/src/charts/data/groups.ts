@@ -1,8 +1,9 @@
 import type { Field } from '../../../../src/dashboards/model.ts';
+import { formatNumber } from '../../format/numbers.ts';
 import type { Formatter } from '../../format/values.ts';
 import type { Row } from '../../live/connection.ts';
 import { byName, keyOf } from './categories.ts';
-import { numberOf } from './numbers.ts';
+import { extent, numberOf } from './numbers.ts';
 
 export interface Group {
   name: string;
@@ -33,14 +34,18 @@ export function splitRows(
 ): { groups: Group[]; note?: string } {
   const { most, size, fold, shown } = choice;
   const found = new Map<string | null, Group>();
+  // The server may have folded the smallest already.
+  const summed = rows.filter((row) => row._rest);
+  const [, others] = extent(rows.map((row) => numberOf(row._others)));
   for (const row of rows) {
+    if (row._rest) continue;
     const key = keyOf(row[by.name]);
     const group = found.get(key);
     if (group) group.rows.push(row);
     else found.set(key, { name: format.label(row, [by]), rows: [row], rest: false });
   }
   const sorted = (groups: Group[]): Group[] => groups.sort((a, b) => byName(a.name, b.name));
-  if (found.size <= most) return { groups: sorted([...found.values()]) };
+  if (found.size <= most && others === 0) return { groups: sorted([...found.values()]) };
 
   const weigh = ({ name, rows: own }: Group): number => {
     const total = own.reduce((sum, row) => sum + (size ? Math.abs(numberOf(row[size.name]) ?? 0) : 1), 0);
@@ -51,7 +56,8 @@ export function splitRows(
     .sort((a, b) => b.weight - a.weight || byName(a.group.name, b.group.name))
     .map(({ group }) => group);
   const smaller = ranked.splice(fold ? most - 1 : most);
-  if (!fold) return { groups: sorted(ranked), note: `The ${most} largest of ${found.size}` };
-  const rest = { name: `${smaller.length} others`, rows: smaller.flatMap((group) => group.rows), rest: true };
+  if (!fold) return { groups: sorted(ranked), note: `The ${most} largest of ${formatNumber(found.size + others)}` };
+  const name = `${formatNumber(smaller.length + others)} others`;
+  const rest = { name, rows: smaller.flatMap((group) => group.rows).concat(summed), rest: true };
   return { groups: [...sorted(ranked), rest] };
 }
