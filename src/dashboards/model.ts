@@ -155,7 +155,7 @@ export interface MapPanel extends Common {
   bounds?: [number, number, number, number];
   /** Where the page fetches the project's own GeoJSON, relative to itself. */
   outlines?: string;
-  /** The street map: a URL with `{z}`, `{x}` and `{y}`. Nothing is fetched until it is `shown`. */
+  /** The street map: a URL with `{z}`, `{x}` and `{y}`, or empty for none. Nothing is fetched until it is `shown`. */
   streets: { url: string; attribution: string; shown: boolean };
 }
 

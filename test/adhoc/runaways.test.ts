@@ -102,7 +102,7 @@ test('a sandbox starts on first use, serves the next queries, and ends when idle
   onTestFinished(() => void vi.useRealTimers());
   await site.query('SELECT 1');
   expect([started.all().length, started.alive().length]).toEqual([1, 1]);
-  vi.advanceTimersByTime(60_000);
+  vi.advanceTimersByTime(30_000);
   vi.useRealTimers();
   await eventually(() => expect(started.alive()).toEqual([]));
   expect(await site.query('SELECT 1 AS n')).toEqual([{ n: 1 }]);

@@ -201,7 +201,8 @@ test('a result gets a fitting chart, which can be changed', async ({ page }) => 
     await run(sql);
     await expect(type, sql).toHaveValue(best);
     await expect(result.locator('.content > *').first()).toBeVisible();
-    await expect(result.getByRole('alert')).toHaveCount(0);
+    if (best === 'map') await expect(result.getByRole('button', { name: 'Zoom in' })).toBeVisible();
+    await expect(result.getByRole('alert').or(result.getByRole('button', { name: 'Street map' }))).toHaveCount(0);
     if (best === 'ranking') await expect(result.locator('.content')).toContainText(/ana\s*300\s*ben\s*200\s*cy\s*100/);
     await screenshots(page, `console-${best}`);
   }

@@ -4,7 +4,7 @@ import type { Blueprint } from '../blueprint.ts';
 import type { Outline } from './protocol.ts';
 import { Sandbox } from './sandbox.ts';
 
-const idleMs = 60_000;
+const idleMs = 30_000;
 
 /** Starts sandboxes as they are needed, and keeps them for a while, since starting one takes longer than most queries. */
 export class Sandboxes {
