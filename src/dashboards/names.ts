@@ -39,6 +39,7 @@ export function unitOf(name: string): Unit | undefined {
 
 /** `hits_per_hour` becomes `Hits per hour`. */
 export function heading(name: string): string {
+  if (name === 'ts') return 'Time';
   const text = name.replaceAll('_', ' ').trim() || name;
   return text
     .replace(/^./u, (first) => first.toUpperCase())

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fieldOf } from '../../src/dashboards/fields.ts';
 import { columnHeading } from '../../src/dashboards/names.ts';
 import { Formatter } from '../../web/src/format/values.ts';
 import { Zone } from '../../web/src/format/zone.ts';
@@ -19,7 +20,7 @@ test.each([
   ['tags', 'VARCHAR[]', ['a', 'b'], '["a","b"]'],
   ['path', 'VARCHAR', null, '–'],
 ])('%s %s %j reads as %s', (name, type, value, text) => {
-  expect(new Formatter('America/New_York').value(value, { name, type })).toBe(text);
+  expect(new Formatter('America/New_York').value(value, fieldOf({ name, type }))).toBe(text);
 });
 
 test('a heading drops the unit that its values show', () => {

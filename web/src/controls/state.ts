@@ -13,7 +13,7 @@ export interface ControlState extends Pick<ViewProps, 'values' | 'setControls' |
 }
 
 /** The key `page` names the page that is open. */
-export const urlKey = (name: string): string => (name === 'page' ? '_page' : name);
+const urlKey = (name: string): string => (name === 'page' ? '_page' : name);
 
 export function useControls(controls: Control[]): ControlState {
   const { address } = usePage();
