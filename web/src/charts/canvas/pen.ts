@@ -76,12 +76,12 @@ export class Pen {
     return this.#widths.get(text) as number;
   }
 
-  /** Cuts a text short to fit a width. */
+  /** Fits a text to a width by leaving out its middle, since names often differ only at their ends. */
   shorten(text: string, width: number): string {
     if (this.measure(text) <= width) return text;
-    const letters = [...text.slice(0, 200)];
-    let kept = Math.ceil((letters.length * width) / this.measure(letters.join('')));
-    const cut = (): string => `${letters.slice(0, kept).join('').trimEnd()}…`;
+    const letters = [...text];
+    let kept = Math.max(1, Math.ceil((letters.length * width) / this.measure(text)));
+    const cut = (): string => `${letters.slice(0, kept >> 1).join('').trimEnd()}…${letters.slice((kept >> 1) - kept).join('').trimStart()}`;
     while (kept > 1 && this.measure(cut()) > width) kept--;
     return cut();
   }

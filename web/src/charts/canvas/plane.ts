@@ -49,7 +49,7 @@ interface Footer {
 }
 
 const lineHeight = 1.25;
-const slant = 0.6;
+const leastSlant = 0.6;
 
 export function layOut(pen: Pen, axes: Axes, width: number, height: number): Plane {
   const { em } = pen;
@@ -63,7 +63,7 @@ export function layOut(pen: Pen, axes: Axes, width: number, height: number): Pla
   // Rounded up, so that the chart stays put when a label gains a little width.
   const left = Math.ceil(sideWidth(yRuler) / (em / 2)) * (em / 2) + gap;
   const inner = Math.max(1, width - left - (rightRuler ? sideWidth(rightRuler) + gap : em * 0.4));
-  const xRuler = axes.x.ruler(inner / (em * (axes.x.kind === 'times' ? 6.5 : 5.5)));
+  const xRuler = axes.x.ruler(Math.min(inner / (em * 5), 3 + inner / (em * 9)));
   const footer =
     axes.x.kind === 'names' ? nameLabels(pen, xRuler.ticks, inner, height) : sparseLabels(pen, xRuler.ticks, width);
   const bottom = Math.max(top + 1, height - titleHeight - footer.height - gap);
@@ -133,18 +133,33 @@ function nameLabels(pen: Pen, ticks: Tick[], width: number, height: number): Foo
     };
     return { height: (wrapped.some((lines) => lines.length > 1) ? 2 : 1) * em * lineHeight, paint };
   }
+  const needed = (em * 1.05 * ticks.length) / width;
+  const slant = Math.max(leastSlant, Math.asin(Math.min(1, needed)));
   const longest = Math.min(widest(pen, ticks), (height * 0.28) / Math.sin(slant));
-  const every = Math.ceil(em / Math.sin(slant) / (width / ticks.length));
+  const fitted = widest(pen, ticks) > longest ? withoutSharedStart(ticks) : ticks;
+  const every = Math.ceil(needed * 0.85);
   const paint = (x: Scale, top: number): void => {
-    for (const { at, label } of ticks.filter((_, index) => index % every === 0)) {
+    // From the last, which may stand for all the others.
+    for (const { at, label } of fitted.toReversed().filter((_, index) => index % every === 0)) {
       context.save();
-      context.translate(x.at(at) + em * 0.3, top - em * 0.2);
+      context.translate(x.at(at) + em * 0.3 * Math.cos(slant), top - em * 0.6 * Math.sin(slant));
       context.rotate(-slant);
       pen.text(pen.shorten(label, Math.min(longest, x.at(at) / Math.cos(slant))), 0, 0, 'right');
       context.restore();
     }
   };
   return { height: longest * Math.sin(slant) + em, paint };
+}
+
+/** Leaves out the words that all labels begin with, as paths do. The last label may be that of the others. */
+function withoutSharedStart(ticks: Tick[]): Tick[] {
+  const labels = ticks.slice(0, Math.max(2, ticks.length - 1)).map(({ label }) => label);
+  let start = labels[0] ?? '';
+  while (start && !labels.every((label) => label.length > start.length && label.startsWith(start))) {
+    start = start.slice(0, -1).replace(/[\p{L}\p{N}]+$/u, '');
+  }
+  if (start.length < 4) return ticks;
+  return ticks.map(({ at, label }) => ({ at, label: label.startsWith(start) ? `…${label.slice(start.length)}` : label }));
 }
 
 /** Breaks a text that is too wide at the space nearest its middle. */

@@ -128,7 +128,7 @@ function ownPoints(rows: Row[], field: Field, { place, between, instant }: Dimen
   return points;
 }
 
-/** Readings that come at a steady pace have stopped when several in a row are missing. Others may pause at will. */
+/** Readings at a steady pace have stopped when a few in a row are missing, and others when very many are. */
 function longestPause(points: (Point & { row: Row })[]): number {
   const gaps = points
     .slice(1)
@@ -136,7 +136,9 @@ function longestPause(points: (Point & { row: Row })[]): number {
     .filter((gap) => gap > 0);
   const usual = median(gaps) ?? 0;
   const steady = gaps.filter((gap) => Math.abs(gap - usual) < usual / 4).length;
-  return steady >= 4 && steady >= gaps.length * 0.8 ? usual * 4.5 : Infinity;
+  if (steady >= 4 && steady >= gaps.length * 0.8) return usual * 4.5;
+  const span = (points.at(-1)?.x ?? 0) - (points[0]?.x ?? 0);
+  return gaps.length >= 100 ? Math.max(usual * 100, span / 50) : Infinity;
 }
 
 /** Puts aligned series on one another. What is negative goes down from zero. */

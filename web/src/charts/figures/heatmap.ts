@@ -69,15 +69,18 @@ export function heatmapFigure(panel: HeatmapPanel, rows: Row[], scene: Scene): F
     },
     paint(pen, plane) {
       const colors = rampOf(pen);
+      const room = across.width * plane.x.factor - pen.em / 2;
+      const fits = (tile: Tile): boolean => pen.measure(amountText(tile.value, value)) < room;
+      const labelled = room > pen.em * 3.5 && plane.y.factor > pen.em * 1.6 && tiles.every(fits);
       for (const tile of value.additive && columns.length * lines.length < 20_000 ? everyTile() : tiles) {
         if (tile.value === null) continue;
         const { left, top, width, height } = boxOf(tile, plane);
         const { color, dark } = colors[shadeOf(tile.value)] as Shade;
         pen.ink(color, !scene.isChosen || (tile.row && scene.isChosen(tile.row)) ? 1 : faint);
         pen.rectangle(left, top, width, height);
-        if (width < pen.em * 4 || height < pen.em * 1.5) continue;
+        if (!labelled) continue;
         pen.ink(dark ? '#fff' : '#000', 0.85);
-        pen.text(pen.shorten(amountText(tile.value, value), width - 4), left + width / 2, top + height / 2, 'center');
+        pen.text(amountText(tile.value, value), left + width / 2, top + height / 2, 'center');
       }
     },
     probe(spot, plane) {
