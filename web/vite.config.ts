@@ -8,6 +8,8 @@ export default defineConfig({
     emptyOutDir: true,
     // A `data:` URL would break the content security policy.
     assetsInlineLimit: 0,
+    // Libraries mark modules "use client" for server rendering, which the page has none of.
+    rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
     chunkSizeWarningLimit: 1200,
   },
 });

@@ -38,6 +38,8 @@ beforeAll(async () => {
     ...[-1, -2].map((amount) => ({ id: 6, amount })),
   ]);
   await project.push(encodeURIComponent(oddName), [{ n: 1 }, { n: 'eleven' }]);
+  // A view that no one reads meets its fault only in its next idle refresh.
+  await expect(project.read('views/numbered')).rejects.toThrow('failed');
 });
 
 afterAll(async () => {
@@ -67,7 +69,7 @@ test('the pipeline shows each part with its last sample, and stays put while the
     await project.push('orders', [{ id: 7, shop: 'north', amount: 1 }]);
     const [last] = await project.read('views/freshet.metrics?where.name=orders&order=-ts&limit=1');
     expect(last.rows_per_second).toBeGreaterThan(0);
-    const shown = [last.rows_per_second, last.lag_ms, last.watermark_lag_ms].map(String);
+    const shown = [last.watermark_lag_ms, last.rows_per_second, last.lag_ms].map(String);
     expect(await exact(card(page, 'stream:orders'))).toEqual(shown);
   }).toPass();
   expect(await places(page)).toEqual(before);
@@ -102,6 +104,8 @@ test('a click on a part opens its details, which lead on', async ({ page }) => {
 test('a graph that was dragged stays where it is through an edit, and a phone gets a list', async ({ page }) => {
   await page.goto(`${project.url}?page=pipeline`);
   const view = page.locator('.react-flow__viewport');
+  await expect(page.locator('.flow')).not.toHaveCount(0);
+  await expect(page.getByRole('button', { name: 'Fit' })).toHaveCount(0);
   const fitted = await view.getAttribute('style');
   const { x, y } = await panel(page, 'Pipeline').boundingBox();
   await page.mouse.move(x + 5, y + 5);

@@ -2,7 +2,7 @@ import './card.css';
 import type { ReactNode } from 'react';
 import { formatNumber } from '../format/numbers.ts';
 import { Measure } from './measure.tsx';
-import type { Part } from './parts.ts';
+import { isOwn, type Part } from './parts.ts';
 import type { Sample } from './samples.ts';
 import { useScene } from './scene.ts';
 
@@ -11,6 +11,7 @@ export function Card({ part }: { part: Part }): ReactNode {
   const { samples, chosen, choose } = useScene();
   const { id, kind, name, connector, off } = part;
   const history = samples.get(id) ?? [];
+  const rejected = part.relation?.counts?.rejected ?? 0;
   const state = part.error ? 'failed' : off ? 'off' : 'running';
   return (
     <button
@@ -30,47 +31,49 @@ export function Card({ part }: { part: Part }): ReactNode {
         </>
       ) : (
         <>
-          <span className="part-line">
-            <strong title={name}>{name}</strong>
-            <span className="part-kind">{connector ?? kind}</span>
+          <span className="part-line part-note">
+            <span className="part-kind">{connector ? `${connector} ${kind}` : kind}</span>
+            <Aside part={part} last={history.at(-1)} />
           </span>
+          <strong title={name}>{name}</strong>
           <Standing part={part} history={history} />
+          {rejected > 0 && <span className="badge">{formatNumber(rejected)} rejected</span>}
         </>
       )}
     </button>
   );
 }
 
-function Standing({ part, history }: { part: Part; history: Sample[] }): ReactNode {
-  const { kind, relation, error, off } = part;
+function Aside({ part: { relation }, last }: { part: Part; last: Sample | undefined }): ReactNode {
+  if (relation?.parameters) return <span>{relation.parameters.map(({ name }) => name).join(', ')}</span>;
+  if (last?.watermark_lag_ms == null) return null;
+  return (
+    <span title="How far the watermark is behind the clock">
+      watermark <Measure sample={last} column="watermark_lag_ms" />
+    </span>
+  );
+}
+
+function Standing({ part: { kind, name, error, off }, history }: { part: Part; history: Sample[] }): ReactNode {
+  if (kind === 'query') return null;
   if (error) return <span className="part-error">{error}</span>;
-  if (off) return <span className="part-line muted">Off</span>;
-  if (kind === 'query') {
-    const parameters = relation?.parameters?.map(({ name }) => name).join(', ');
-    return <span className="part-note">{parameters || 'No parameters'}</span>;
-  }
-  const last = history.at(-1);
-  const rejected = relation?.counts?.rejected ?? 0;
+  if (off || isOwn(name)) return <span className="part-note">{off ? 'Off' : 'Written by Freshet'}</span>;
   const [label, column] = kind === 'view' ? (['refresh', 'step_ms'] as const) : (['lag', 'lag_ms'] as const);
+  const timed = history.findLast((sample) => sample[column] !== null);
   return (
     <>
       <span className="part-line">
         <span className="part-rate">
-          <Measure sample={last} column="rows_per_second" />
-          <small>/s</small>
+          <Measure sample={history.at(-1)} column="rows_per_second" />
+          <small> rows/s</small>
         </span>
-        {rejected > 0 ? <span className="badge">{formatNumber(rejected)} rejected</span> : <Spark history={history} />}
-      </span>
-      <span className="part-line part-note">
-        <span>
-          {label} <Measure sample={last} column={column} />
-        </span>
-        {last?.watermark_lag_ms != null && (
-          <span>
-            watermark <Measure sample={last} column="watermark_lag_ms" />
+        {timed && (
+          <span className="part-note">
+            {label} <Measure sample={timed} column={column} />
           </span>
         )}
       </span>
+      <Spark history={history} />
     </>
   );
 }

@@ -1,14 +1,14 @@
 // The charts of freshet.metrics that go with each kind of part.
 import { fieldOf } from '../../../src/dashboards/fields.ts';
 import type { Dashboard, Panel } from '../../../src/dashboards/model.ts';
-import type { Part } from './parts.ts';
+import { isOwn, type Part } from './parts.ts';
 import { metrics } from './samples.ts';
 
 type Chart = [title: string, ...columns: string[]];
 
-function chartsOf({ kind, relation, off }: Part): Chart[] {
+function chartsOf({ kind, name, relation, off }: Part): Chart[] {
   const watermark: Chart[] = relation?.watermark ? [['Watermark behind the clock', 'watermark_lag_ms']] : [];
-  if (off || kind === 'query') return [];
+  if (off || isOwn(name) || kind === 'query') return [];
   switch (kind) {
     case 'source':
       return relation?.connector
@@ -51,15 +51,18 @@ export function projectBoard(): Dashboard {
 }
 
 function board(panels: Panel[]): Dashboard {
-  const controls: Dashboard['controls'] = [{ type: 'time', name: 'time', label: 'Time', defaultMs: 900_000 }];
+  const controls: Dashboard['controls'] = [{ type: 'time', name: 'time', label: 'Time', defaultMs: 300_000 }];
   return { name: 'pipeline', title: 'Pipeline', latency: false, controls, panels };
 }
 
 function panelOf([title, ...columns]: Chart, where: Panel['where']): Panel & { type: 'line' } {
   return {
-    ...{ id: title, title, width: 12, height: 1.5, from: metrics, where, time: 'ts' },
+    ...{ id: title, title, width: 12, height: 2, from: metrics, where, time: 'ts' },
     ...{ parameters: {}, click: {}, order: [], type: 'line', stacked: false },
     x: fieldOf({ name: 'ts', type: 'TIMESTAMP WITH TIME ZONE' }),
-    y: columns.map((name) => fieldOf({ name, type: 'DOUBLE' }, { additive: false })),
+    y: columns.map((name) => ({
+      ...fieldOf({ name, type: 'DOUBLE' }, { additive: false }),
+      ...(columns.length === 1 && { label: title }),
+    })),
   };
 }

@@ -7,7 +7,7 @@ import { Board } from '../panels/board.tsx';
 import { boardOf, projectBoard } from './charts.ts';
 import { Fact, Neighbours, RelationFacts, SourceFacts } from './facts.tsx';
 import { Measure } from './measure.tsx';
-import type { Part } from './parts.ts';
+import { isOwn, type Part } from './parts.ts';
 import { processId } from './samples.ts';
 import { useScene } from './scene.ts';
 
@@ -102,4 +102,4 @@ function Charts({ dashboard }: { dashboard: Dashboard }): ReactNode {
   return steady.panels.length > 0 && <Board dashboard={steady} />;
 }
 
-const selectOf = (name: string): string => `FROM ${name.startsWith('freshet.') ? name : identifier(name)} LIMIT 100`;
+const selectOf = (name: string): string => `FROM ${isOwn(name) ? name : identifier(name)} LIMIT 100`;

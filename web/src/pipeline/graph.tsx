@@ -39,9 +39,12 @@ export function Graph(): ReactNode {
   const outline = JSON.stringify(parts.map(({ id, kind, reads }) => ({ id, kind, reads })));
   const layout = useMemo(() => layOut(JSON.parse(outline), rem), [outline, rem]);
   const elements = useMemo(() => elementsOf(layout), [layout]);
-  const margin = 1.25 * rem;
-  const zoom = Math.min(Math.max((width - 2 * margin) / layout.width, leastFit), 1);
-  const height = Math.max(layout.height * zoom + 2 * margin, 20 * rem);
+  const margin = rem;
+  const screen = innerHeight - 5 * rem;
+  // A tall graph makes the page longer, and is not shrunk for its height.
+  const mostFit = Math.min(Math.max((screen - 2 * margin) / layout.height, 1), 1.3);
+  const zoom = Math.min(Math.max((width - 2 * margin) / layout.width, leastFit), mostFit);
+  const height = Math.max(layout.height * zoom + 2 * margin, screen);
   const fitted = {
     zoom,
     x: Math.max((width - layout.width * zoom) / 2, margin),
@@ -53,7 +56,7 @@ export function Graph(): ReactNode {
         <ReactFlow
           {...{ ...elements, nodeTypes, edgeTypes }}
           viewport={moved ?? fitted}
-          onMove={(event, viewport) => event && setMoved(viewport)}
+          onMove={(event, viewport) => event instanceof Event && setMoved(viewport)}
           onPaneClick={() => choose(undefined)}
           minZoom={0.25}
           zoomOnScroll={false}

@@ -18,13 +18,13 @@ export interface Layout {
 
 /** In rem. They do not depend on what a card says, so that an update moves nothing. */
 function sizeOf(kind: Part['kind']): [width: number, height: number] {
-  if (kind === 'source') return [4.5, 1.625];
-  return [12.5, kind === 'query' ? 2.875 : 4.125];
+  if (kind === 'source') return [3.5, 1.625];
+  return [11, kind === 'query' ? 2.75 : 4.625];
 }
 
 export function layOut(parts: Outline[], rem: number): Layout {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ rankdir: 'LR', nodesep: 0.625 * rem, edgesep: 0.5 * rem, ranksep: 2.75 * rem });
+  graph.setGraph({ rankdir: 'LR', nodesep: 0.875 * rem, edgesep: 0.5 * rem, ranksep: 2 * rem });
   for (const { id, kind, reads } of parts) {
     const [width, height] = sizeOf(kind);
     graph.setNode(id, { width: width * rem, height: height * rem });

@@ -24,7 +24,14 @@ export default function PipelinePage(): ReactNode {
   const narrow = useSyncExternalStore(onResize, isNarrow);
   const parts = useMemo(() => (info ? partsOf(info) : []), [info]);
   const { samples, failure } = useSamples(parts);
-  const scene: Scene = { parts, samples, chosen, choose: (part) => address.change({ part }) };
+  const choose = (part: string | undefined): void => {
+    address.change({ part });
+    // The button that was pressed may go with the details. In the list, so does the room that they took.
+    const card = document.querySelector<HTMLElement>(`[data-part="${CSS.escape(part ?? chosen ?? '')}"]`);
+    card?.focus({ preventScroll: true });
+    if (narrow) requestAnimationFrame(() => card?.scrollIntoView({ block: 'nearest' }));
+  };
+  const scene: Scene = { parts, samples, chosen, choose };
   const part = parts.find(({ id }) => id === chosen);
   return (
     <SceneContext value={scene}>
@@ -37,7 +44,9 @@ export default function PipelinePage(): ReactNode {
         ) : (
           <Graph />
         )}
-        <div className="pipeline-side">{part && !narrow ? <Details key={part.id} part={part} /> : <Overview />}</div>
+        <div className="pipeline-side" key={chosen}>
+          {part && !narrow ? <Details part={part} /> : <Overview />}
+        </div>
       </div>
     </SceneContext>
   );

@@ -17,6 +17,8 @@ export interface Part {
 
 export const partId = (kind: string, name: string): string => `${kind}:${name.toLowerCase()}`;
 
+export const isOwn = (name: string): boolean => name.startsWith('freshet.');
+
 /** Freshet's own streams are left out unless something reads them. */
 export function partsOf({ relations, sinks }: ProjectInfo): Part[] {
   const idsOf = (names: string[]): string[] =>
@@ -39,7 +41,7 @@ export function partsOf({ relations, sinks }: ProjectInfo): Part[] {
       ({ from, ...sink }): Part => ({ ...sink, id: partId('sink', sink.name), kind: 'sink', reads: idsOf([from]) }),
     ),
   ];
-  return parts.filter(({ id, name }) => !name.startsWith('freshet.') || parts.some(({ reads }) => reads.includes(id)));
+  return parts.filter(({ id, name }) => !isOwn(name) || parts.some(({ reads }) => reads.includes(id)));
 }
 
 /** Each part after all that it reads, and as soon after as can be. */

@@ -8,8 +8,8 @@ export function Advice({ side, name }: { side: Side; name: string | undefined })
   }
   return (
     <p className="advice">
-      No reject is lost. Mend the definition, and <code>freshet retry {name ? asArgument(name) : 'NAME'}</code> reads
-      them again.
+      Once the definition is mended, <code>freshet retry {name ? asArgument(name) : 'NAME'}</code> reads the rejects
+      again.
     </p>
   );
 }
