@@ -42,6 +42,11 @@ export interface ReadOptions {
   search?: string;
   range?: Period;
   summary?: Summary;
+  /**
+   * A subscription may start with rows as they were at the last refresh, within the last two minutes, where that is
+   * quicker. A change with the rest follows.
+   */
+  recent?: boolean;
 }
 
 /** A stretch of time. It limits `column`, and feeds a query's parameters `since` and `until`. */

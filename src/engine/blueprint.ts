@@ -3,6 +3,7 @@ import { checkSink } from '../delivery/sink.ts';
 import { digestOf } from '../digest.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import type { Catalog } from '../plan/catalog.ts';
+import { CompiledQueries } from '../plan/compiled-queries.ts';
 import { inputSpecsOf, type ProjectPlan, planInputs, planProject } from '../plan/project.ts';
 import { watermarkType } from '../plan/query.ts';
 import type { PlanContext } from '../plan/view.ts';
@@ -20,6 +21,7 @@ import { relationsOf } from './outline.ts';
 /** A project, read and planned. It has a DuckDB of its own, so that planning an edit disturbs nothing that runs. */
 export interface Blueprint extends ProjectPlan, PlanContext, Dashboards {
   project: Project;
+  compiled: CompiledQueries;
   definitions: Definitions;
   /** Changes with any edit but that of a dashboard. */
   sqlDigest: string;
@@ -74,6 +76,7 @@ export async function drawBlueprint(
     return {
       ...planned.plan,
       ...dashboards,
+      compiled: new CompiledQueries({ ...planned.plan, syntax, timeZone }),
       syntax,
       timeZone,
       project,

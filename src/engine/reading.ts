@@ -4,7 +4,7 @@ import { lookUpRelation, type RelationPlan, rowId } from '../plan/catalog.ts';
 import { sortedRows } from '../plan/compile.ts';
 import { sameName } from '../plan/names.ts';
 import type { QueryPlan } from '../plan/project.ts';
-import { type CompiledQuery, compileQuery, watermarkType } from '../plan/query.ts';
+import { type CompiledQuery, watermarkType } from '../plan/query.ts';
 import { withRelations } from '../plan/references.ts';
 import type { TimeRange } from '../plan/time-ranges.ts';
 import { newestEndBy } from '../plan/windows.ts';
@@ -69,7 +69,7 @@ export async function readingOf(core: Core, name: string, options: ReadOptions):
     'shape' in plan
       ? relationReading(plan, selection, timeRangeOf(plan, options, bounds), keysetOf(plan, origin, options))
       : selectedFrom(
-          queryReading(await compileQuery(plan.node, parameters, momentOf(core), blueprint), plan.columns),
+          queryReading(await blueprint.compiled.get(plan, parameters, momentOf(core)), plan.columns),
           selection,
         );
   return {

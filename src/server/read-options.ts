@@ -45,6 +45,7 @@ export const readOptions = z
       .strictObject({ column: z.string(), since: z.string(), until: z.string(), lastMs: z.int().min(0) })
       .partial(),
     summary,
+    recent: z.boolean(),
   })
   .partial();
 

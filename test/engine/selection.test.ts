@@ -12,7 +12,9 @@ CREATE VIEW minutes WITH (retention = '20 minutes') AS
 SELECT window_start, window_end, name, count(*) AS rows FROM TUMBLE(e, ts, INTERVAL 1 MINUTE) GROUP BY ALL;
 CREATE VIEW days AS SELECT ts::DATE AS day, count(*) AS rows FROM e GROUP BY day;
 CREATE QUERY counted(since TIMESTAMPTZ, until TIMESTAMPTZ DEFAULT 'infinity') AS
-SELECT name, count(*) AS rows FROM e WHERE ts >= $since AND ts < $until GROUP BY name ORDER BY name;`;
+SELECT name, count(*) AS rows FROM e WHERE ts >= $since AND ts < $until GROUP BY name ORDER BY name;
+CREATE QUERY summed(since TIMESTAMPTZ, until TIMESTAMPTZ DEFAULT 'infinity') AS
+SELECT name, sum(rows) AS rows FROM minutes WHERE window_start >= $since AND window_start < $until GROUP BY name;`;
 
 const start = Date.parse('2026-06-01T00:00:00Z');
 const at = (seconds) => new Date(start + seconds * 1000).toISOString();
@@ -233,4 +235,49 @@ test('each subscription equals a read, and the SQL that it shows, as rows come, 
       expect([sql, sorted((await freshet.query(sql)).rows)]).toEqual([sql, rows]);
     }
   }
+});
+
+test('a query over views gives each range its own rows', async () => {
+  const { read } = await opened([-30, -90, -100, -150].map((seconds) => ({ name: 'a', ts: at(seconds) })));
+  const counts = [];
+  for (const [since, until] of [[-60, 0], [-120, -60], [-180, 0], [-120]])
+    counts.push(
+      (await read('summed', { range: { since: at(since), until: until === undefined ? undefined : at(until) } }))[0]
+        .rows,
+    );
+  expect(counts).toEqual([1, 2, 4, 3]);
+});
+
+test('a range that grows large is followed by its changes, also as it moves', async () => {
+  const { freshet, clock, read } = await opened([{ name: 'first', n: 1, ts: at(-1) }]);
+  const options = { range: { column: 'ts', lastMs: 300_000 } };
+  const followers = { totals: await follow(freshet, 'totals', options), odd: await follow(freshet, 'odd', options) };
+  const many = Array.from({ length: 5000 }, (_, index) => ({ name: `n${index}`, n: 1, ts: at(-(index % 250)) }));
+  const sizes = [];
+  for (const rows of [many, [{ name: 'n249', n: 3, ts: at(200) }], [{ name: 'late', n: 5, ts: at(-900) }]]) {
+    await freshet.push('e', rows);
+    await freshet.settle();
+    for (const [name, held] of Object.entries(followers))
+      expect(sorted(held.rows.values())).toEqual(sorted(await read(name, options)));
+    sizes.push(followers.totals.rows.size);
+    clock.advance(100_000);
+  }
+  expect(sizes).toEqual([5001, 4022, 2022]);
+  expect(followers.totals.snapshots).toBe(2);
+});
+
+test('with `recent`, a subscription starts at the last refresh and then catches up', async () => {
+  const { freshet, read } = await opened([{ name: 'a', ts: at(-1) }]);
+  const range = { since: at(-600) };
+  await read('minutes');
+  await freshet.push('e', [{ name: 'a', ts: at(-2) }]);
+  const held = await follow(freshet, 'summed', { range, recent: true });
+  expect(sorted(held.rows.values())).toEqual(sorted([{ name: 'a', rows: 1 }]));
+  await freshet.settle();
+  expect(sorted(held.rows.values())).toEqual(sorted([{ name: 'a', rows: 2 }]));
+
+  await freshet.push('e', [{ name: 'a', ts: at(-3) }]);
+  await freshet.delete('e', `ts = '${at(-1)}' OR ts = '${at(-2)}'`);
+  const later = await follow(freshet, 'summed', { range: { since: at(-500) }, recent: true });
+  expect(sorted(later.rows.values())).toEqual(sorted([{ name: 'a', rows: 1 }]));
 });

@@ -61,7 +61,8 @@ export class Revision {
     const held = await this.#heldChecksums(segment.files);
     const stale: LakeFile[] = [];
     for (const file of segment.files) {
-      if (held.has(file.folder) && held.get(file.folder) === wanted.get(file.folder)?.checksum) wanted.delete(file.folder);
+      if (held.has(file.folder) && held.get(file.folder) === wanted.get(file.folder)?.checksum)
+        wanted.delete(file.folder);
       else stale.push(file);
     }
     const keys = [...wanted.values()].map(({ key }) => `${key}::UBIGINT`);
@@ -157,7 +158,9 @@ export class Revision {
   /** By folder, the checksum of each file's rows but for the expired. A file that lacks its stamps has no entry. */
   async #heldChecksums(files: LakeFile[]): Promise<Map<string, string | undefined>> {
     if (!this.#catalog.stamped) {
-      const all = await this.#checksums(`FROM ${readParquet(files.map((file) => this.#shape.folder.resolve(pathOf(file))))}`);
+      const all = await this.#checksums(
+        `FROM ${readParquet(files.map((file) => this.#shape.folder.resolve(pathOf(file))))}`,
+      );
       return new Map([...all].map(([folder, { checksum }]) => [folder, checksum]));
     }
     const held = new Map<string, string | undefined>();

@@ -6,6 +6,7 @@ import { Subscriber } from './subscriber.ts';
 import { Topic } from './topic.ts';
 import { trackRuns } from './track-runs.ts';
 import { trackView } from './track-view.ts';
+import type { Tracker } from './tracker.ts';
 
 export class Subscriptions {
   readonly #core: Core;
@@ -18,14 +19,16 @@ export class Subscriptions {
 
   async subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {
     const core = this.#core;
-    const { parameters = {}, order = [], limit, columns, where, search, range, summary } = options;
+    const { parameters = {}, order = [], limit, columns, where, search, range, summary, recent } = options;
     const reading = await readingOf(core, name, options);
     const id = name.toLowerCase();
     const whole = core.blueprint.catalog.get(id)?.kind === 'view' && order.length === 0 && !limit && !summary;
-    const key = JSON.stringify([id, whole, parameters, order, limit, columns, where, search, range, summary]);
-    const topic =
-      this.#topics.get(key) ??
-      new Topic(core, reading, (whole ? trackView : trackRuns)(core, id, options), this.#following);
+    const key = JSON.stringify([id, whole, parameters, order, limit, columns, where, search, range, summary, recent]);
+    const byChanges = (): Tracker => trackView(core, id, options);
+    // The few rows of a chart's range are read again in less time than it takes to find their changes.
+    const tracker = (): Tracker =>
+      whole && !range ? byChanges() : trackRuns(core, id, options, whole ? byChanges : undefined);
+    const topic = this.#topics.get(key) ?? new Topic(core, reading, tracker(), this.#following);
     this.#topics.set(key, topic);
     const subscriber = new Subscriber(listener, () => topic.wake());
     await topic.add(subscriber);

@@ -10,6 +10,9 @@ import { stampOf } from './stamp.ts';
 import type { Subscriber } from './subscriber.ts';
 import type { Tracker } from './tracker.ts';
 
+/** A topic that starts behind waits this long to catch up, while the other panels of its page get their first rows. */
+const catchUpMs = 200;
+
 /** All who subscribe to the same rows. Their changes are found and encoded once. */
 export class Topic {
   readonly subscribers = new Set<Subscriber>();
@@ -24,6 +27,7 @@ export class Topic {
   readonly #pace = new Pace();
   /** When the first rows came that subscribers have not been shown. */
   #unseenSince = Infinity;
+  #restsUntil = 0;
 
   /** `following` holds the topics that have had changes to send of late. */
   constructor(core: Core, reading: Reading, tracker: Tracker, following: Set<Topic>) {
@@ -51,8 +55,9 @@ export class Topic {
       this.#unseenSince = Infinity;
       try {
         const wanted = [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
-        const { reading, change, snapshot, anew } = await this.#tracker.poll(wanted);
+        const { reading, change, snapshot, anew, behind } = await this.#tracker.poll(wanted);
         [this.#reading, this.#error] = [reading, undefined];
+        if (behind) [this.#stamp, this.#restsUntil] = ['', performance.now() + catchUpMs];
         const sql = snapshot && (await reading.sql());
         const ms = Number.isFinite(arrived) ? clock.now() - arrived : undefined;
         for (const subscriber of this.subscribers) {
@@ -103,6 +108,8 @@ export class Topic {
 
   async #follow(): Promise<void> {
     this.#following.add(this);
+    if (this.#restsUntil > performance.now())
+      await setTimeout(this.#restsUntil - performance.now(), undefined, { ref: false });
     while (this.#due()) {
       const start = performance.now();
       await this.update();

@@ -11,14 +11,27 @@ import { changeOf, encodings, snapshotOf, type Tracker, type Update } from './tr
 // JSON holds no control characters as they are.
 const separator = '\u0001';
 
+/** A view with a successor is not searched again and again past this size. */
+const maxScannedRows = 100_000;
+
 /** How far a relation that only grows has been read. The next read goes on from there while `basis` is the same. */
 interface Cursor {
   basis: string;
   through: number;
 }
 
-/** Follows a SELECT by running it again: on the new rows alone, if they can only be added at one end. */
-export function trackRuns(core: Core, name: string, options: ReadOptions): Tracker {
+/** It has no rows if they are too many. */
+interface Run {
+  read?: string[];
+  cursor?: Cursor;
+  continues?: boolean;
+}
+
+/**
+ * Follows a SELECT by running it again: on the new rows alone, if they can only be added at one end. A `successor`
+ * takes over once the rows are many.
+ */
+export function trackRuns(core: Core, name: string, options: ReadOptions, successor?: () => Tracker): Tracker {
   const { limit = Infinity, order = [], summary } = options;
   const newestFirst = order.join() === '-_id';
   const atOneEnd = !summary && (newestFirst || (order.length === 0 && limit === Infinity));
@@ -26,30 +39,40 @@ export function trackRuns(core: Core, name: string, options: ReadOptions): Track
   const thinned = summary?.kind === 'thinned' ? summary : undefined;
   const few = thinned ? wholeRows(thinned.pixels) : fewRows;
   let many = false;
+  let heir: Tracker | undefined;
   let shown: { shape: string; rows: string[]; cursor: Cursor | undefined } | undefined;
   return {
     async poll(wantsSnapshot) {
+      if (heir) return heir.poll(wantsSnapshot);
       const reading = await readingOf(core, name, options);
       const simpler =
         thinned && !many
           ? await readingOf(core, name, { ...options, summary: { ...thinned, pixels: Infinity } })
           : reading;
       const before = shown;
-      const { read, cursor, continues } = await core.views.read(reading.ids, async (snapshot, connection) => {
+      const run = async (snapshot: Snapshot, connection: Connection): Promise<Run> => {
+        if (successor && (snapshot.view(name)?.result.facts.rows ?? 0) > maxScannedRows) return {};
         const cursor = atOneEnd ? cursorOf(core, name, reading, snapshot) : undefined;
         const continues = !!cursor && cursor.basis === before?.cursor?.basis;
         const from = continues ? before?.cursor?.through : undefined;
         const worthTrying = !many && (thinned || limit > few);
         const tried = worthTrying ? await rowsOf(simpler, snapshot, connection, few, from) : undefined;
+        if (successor && tried?.more) return {};
         const { rows } = tried && !tried.more ? tried : await rowsOf(reading, snapshot, connection, limit, from);
         return { read: rows.slice(0, limit), cursor, continues };
-      });
+      };
+      const recent = options.recent && !before ? await core.views.readRecent(reading.ids, run) : undefined;
+      const { read, cursor, continues } = recent ?? (await core.views.read(reading.ids, run));
+      if (!read) {
+        heir = successor?.();
+        return this.poll(wantsSnapshot);
+      }
       many = read.length > few || (!!thinned && read.some((row) => /"_skipped":[1-9]/.test(row)));
       const kept = continues ? (before?.rows ?? []) : [];
       const rows = (newestFirst ? read.concat(kept) : kept.concat(read)).slice(0, limit);
       const shape = snapshotOf(reading, '');
       shown = { shape, rows, cursor };
-      const update: Update = { reading, anew: before?.shape !== shape };
+      const update: Update = { reading, anew: before?.shape !== shape, behind: !!recent };
       if (before && !update.anew) {
         const keyOf = keyReader(reading);
         update.change = continues
@@ -68,7 +91,7 @@ export function trackRuns(core: Core, name: string, options: ReadOptions): Track
       if (update.anew || wantsSnapshot) update.snapshot = snapshotOf(reading, rows.join());
       return update;
     },
-    async close() {},
+    close: async () => heir?.close(),
   };
 }
 

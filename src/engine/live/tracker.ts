@@ -9,6 +9,8 @@ export interface Update {
   change?: string;
   snapshot?: string;
   anew: boolean;
+  /** The rows are from an earlier refresh, so another poll is due. */
+  behind?: boolean;
 }
 
 export interface Tracker {

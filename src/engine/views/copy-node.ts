@@ -34,14 +34,18 @@ export class CopyNode implements Node {
     if (onlyAdds) {
       count = await this.result.insert(`SELECT ${listOf(fields)} FROM (${rows})`);
       if (count > 0)
-        await this.#emit({ rows: withDiff(this.result.rows(`__run = ${this.result.facts.run}`), 1), onlyAdds });
+        await this.#emit({
+          rows: withDiff(this.result.rows(`__run = ${this.result.facts.run}`), 1),
+          onlyAdds,
+          size: count,
+        });
     } else {
       const delta = this.#host.temporary('delta');
       count = await connection.fill(delta, netChange(fields, rows));
       if (count === 0) return;
       const removed = await this.result.deleteKeys(key, `FROM ${delta} WHERE _diff < 0`);
       if (removed < count) await this.result.insert(`SELECT ${listOf(fields)} FROM ${delta} WHERE _diff > 0`);
-      await this.#emit({ rows: `FROM ${delta}`, onlyAdds: removed === 0, expiry });
+      await this.#emit({ rows: `FROM ${delta}`, onlyAdds: removed === 0, expiry, size: count });
       await connection.release(delta, count);
     }
     await this.result.tidy(count < fewKeys);

@@ -1,6 +1,5 @@
 import type { ViewWork } from '../../api.ts';
 import type { Range } from '../../delivery/feed.ts';
-import { digestOf } from '../../digest.ts';
 import { messageOf } from '../../error.ts';
 import type { Logger } from '../../log.ts';
 import { type Catalog, emptyRows, type RelationPlan, type ViewPlan } from '../../plan/catalog.ts';
@@ -10,7 +9,8 @@ import type { Journal } from '../ingest/journal.ts';
 import { frozenRows } from './frozen.ts';
 import { assignLanes } from './lanes.ts';
 import { type Change, withDiff } from './node.ts';
-import { manyRows } from './table.ts';
+
+import { stateIdOf } from './state-id.ts';
 import { View, type ViewHost, type ViewMemory } from './view.ts';
 import { watermarkOf } from './watermarks.ts';
 
@@ -22,8 +22,6 @@ export interface Watcher {
   reset(): void;
 }
 
-/** Changes when the tables that a plan gets change. */
-const stateVersion = 1;
 /** A view that fails this quickly is tried again at each change; a slower one waits ten times its cost. */
 const cheapMs = 250;
 const planningMs = 40;
@@ -60,7 +58,7 @@ export class Graph implements ViewHost {
     [this.catalog, this.views] = [catalog, new Map()];
     for (const plan of catalog.values()) {
       if (plan.kind !== 'view') continue;
-      const id = this.#idOf(plan);
+      const id = stateIdOf(plan, this.#journal, this.views);
       const running = old.get(plan.id);
       const sourcesGoOn = plan.sources.every((source) => !this.views.has(source) || continued.has(source));
       const memory: ViewMemory | undefined =
@@ -140,7 +138,12 @@ export class Graph implements ViewHost {
   }
 
   /** Does a view's work. If that throws, the view has failed, and no other. */
-  async attempt(view: View, work: () => Promise<void>): Promise<void> {
+  attempt(view: View, work: () => Promise<void>): Promise<void> {
+    view.turn = this.#attempt(view, work);
+    return view.turn;
+  }
+
+  async #attempt(view: View, work: () => Promise<void>): Promise<void> {
     if (this.errorOf(view.plan.id)) return;
     const start = performance.now();
     try {
@@ -175,7 +178,7 @@ export class Graph implements ViewHost {
     return this.attempt(view, async () => {
       const from = view.memory.cursors[input] ?? 0;
       const rows = withDiff(this.#journal.input(input).rows({ from, to }), 1);
-      await view.absorb(input, { rows, onlyAdds: true, many: to - from > manyRows });
+      await view.absorb(input, { rows, onlyAdds: true, size: to - from });
       view.memory.cursors[input] = to;
     });
   }
@@ -270,27 +273,5 @@ export class Graph implements ViewHost {
       .map((id) => this.#journal.input(id).entry)
       .map(({ through, drops }) => `${through}.${drops}`)
       .join();
-  }
-
-  #idOf(plan: ViewPlan): string {
-    const { id, stages, meaning, sources, retentionMs, keepsExpired } = plan;
-    const sql = stages.map((stage) => batchOf(stages, stage.id, (relation) => relation));
-    const read = sources.map((source) => {
-      const input = this.#journal.inputs.get(source);
-      return input
-        ? [input.plan.spec.schema.columns, input.plan.spec.generatedWith, input.entry.erasures]
-        : this.views.get(source)?.id;
-    });
-    return digestOf([
-      stateVersion,
-      this.#journal.store.manifest.id,
-      id,
-      meaning,
-      stages,
-      sql,
-      read,
-      retentionMs,
-      keepsExpired,
-    ]);
   }
 }

@@ -77,7 +77,7 @@ export class JoinNode implements Node {
 
     if (!change.onlyAdds) await own.table.deleteKeys(own.key, removing);
     await own.table.insert(adding);
-    if (results > 0) await this.#host.emit({ rows: `FROM ${joined}`, onlyAdds, expiry: change.expiry });
+    if (results > 0) await this.#host.emit({ rows: `FROM ${joined}`, onlyAdds, expiry: change.expiry, size: results });
     for (const [name, rows] of [
       [delta, count],
       [affected, indirect],

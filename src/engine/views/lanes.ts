@@ -25,11 +25,17 @@ export function assignLanes(plans: ViewPlan[], before: ReadonlyMap<string, numbe
 /** Runs tasks that share a lane one at a time, in the order in which they come, and others side by side. */
 export class Lanes {
   readonly #partial = new Leases();
+  readonly #whole = new Leases();
   readonly #last = new Map<number, Promise<unknown>>();
   #lastWhole: Promise<unknown> = Promise.resolve();
 
+  /** No task has all lanes, or waits for them. */
+  get shared(): boolean {
+    return this.#whole.idle;
+  }
+
   all<T>(task: () => Promise<T>): Promise<T> {
-    const result = Promise.all([this.#lastWhole, this.#partial.ended()]).then(task);
+    const result = this.#whole.during(() => Promise.all([this.#lastWhole, this.#partial.ended()]).then(task));
     this.#lastWhole = result.catch(() => {});
     return result;
   }

@@ -11,8 +11,8 @@ export interface Change {
   rows: string;
   /** It takes no row back. */
   onlyAdds: boolean;
-  /** There are more than `manyRows`. */
-  many?: boolean;
+  /** About how many rows there are, if that is known. */
+  size?: number;
   /** The rows leave because their events have expired. */
   expiry?: boolean;
 }

@@ -21,7 +21,7 @@ export async function replaceScope(
     const inserted = await result.insert(fresh);
     host.work.recomputed += inserted;
     const rows = withDiff(result.rows(`__run = ${result.facts.run}`), 1);
-    if (removed + inserted > 0) await host.emit(empty ? { rows, onlyAdds: true } : undefined, windows);
+    if (removed + inserted > 0) await host.emit(empty ? { rows, onlyAdds: true, size: inserted } : undefined, windows);
     return result.tidy(inserted < fewKeys);
   }
   const delta = host.temporary('delta');
@@ -31,7 +31,7 @@ export async function replaceScope(
   if (count === 0) return;
   const removed = await result.deleteKeys(key, `FROM ${delta} WHERE _diff < 0`, where);
   if (removed < count) await result.insert(`SELECT ${listOf(fields)} FROM ${delta} WHERE _diff > 0`);
-  await host.emit({ rows: `FROM ${delta}`, onlyAdds: removed === 0 }, windows);
+  await host.emit({ rows: `FROM ${delta}`, onlyAdds: removed === 0, size: count }, windows);
   await host.connection.release(delta, count);
   await result.tidy(count < 2 * fewKeys);
 }

@@ -1,57 +1,54 @@
 import { added, type ScopeStage, uncut, unionOf } from '../../plan/stages.ts';
+import { Dirt, type DirtMemory } from './dirt.ts';
 import { type Change, type Node, type NodeHost, through } from './node.ts';
 import { replaceScope, resultTable } from './result.ts';
-import { fewKeys, hashOf, manyRows, type Table } from './table.ts';
+import { fewKeys, manyRows, type Table } from './table.ts';
 import { type Portion, sessionPortion, windowPortions } from './time-scopes.ts';
 
 /** Past this share of the state, it is cheaper to recompute every key than to pick out the dirty ones. */
 const allKeysShare = 0.25;
 const minRowsToCompact = 2_000_000;
 
-/**
- * Absorbs changes into its state at once, and recomputes the dirty scopes at a refresh. Dirty are the scopes of
- * the state rows inserted since the last refresh, and of those taken back, which `marks` remembers.
- */
+/** Absorbs changes into its state at once, and recomputes the dirty scopes at a refresh. */
 export class ScopeNode implements Node {
   readonly result: Table;
   readonly #stage: ScopeStage;
   readonly #host: NodeHost;
   readonly #state: Table;
-  readonly #marks: Table | undefined;
-  readonly #memory: { cleanRun: number; dirtyRows: number; compactedRows: number; lastWindow: number | null };
+  readonly #dirt: Dirt;
+  readonly #memory: DirtMemory & { compactedRows: number; lastWindow: number | null };
 
   constructor(stage: ScopeStage, host: NodeHost) {
     this.#stage = stage;
     this.#host = host;
     const time = stage.time && { [stage.time.kind === 'window' ? 'before' : 'after']: '__t' };
     this.#state = host.table('state', stage.output.hashed, time);
-    this.#marks = stage.stateKey && this.#markedBy().length > 0 ? host.table('marks', []) : undefined;
+
     this.result = resultTable(host, stage.output);
     // An aggregate of no rows has a result too, so a new node is dirty.
     this.#memory = host.memory({ cleanRun: 0, dirtyRows: 1, compactedRows: 0, lastWindow: null });
+    const marks = (): Table | undefined => stage.stateKey && host.table('marks', []);
+    this.#dirt = new Dirt(this.#memory, this.#state, marks, stage.output.hashed, !!stage.time);
   }
 
   async create(empty: (source: string) => string): Promise<void> {
     const { input, fold, body } = this.#stage;
     await this.#state.create(fold(unionOf(input, (source) => added(empty(source)))));
-    await this.#marks?.create(`SELECT ${this.#markedBy().join(', ')} FROM ${this.#state.name}`);
+    await this.#dirt.create();
     await this.result.create(body(this.#state.rows(), uncut));
   }
 
   async absorb(source: string, change: Change): Promise<void> {
-    const { input, fold, compact, stateKey, time, output } = this.#stage;
+    const { input, fold, compact, stateKey, time } = this.#stage;
     const rows = through(input, source, change.rows);
     if (!rows) return;
     if (stateKey && !change.onlyAdds) {
       const gone = fold(`FROM (${rows}) WHERE _diff < 0`);
       const window = time?.kind === 'window' ? ` AND __t IN (SELECT __t FROM (${gone}))` : '';
-      const removed = await this.#state.deleteKeys(stateKey, gone, this.#state.near(gone) + window);
-      const marks = this.#markedBy().map((name) => (name === '__h' ? hashOf(output.hashed) : name));
-      if (removed > 0) await this.#marks?.insert(`SELECT DISTINCT ${marks.join(', ')} FROM (${gone})`);
-      this.#memory.dirtyRows += removed;
+      await this.#dirt.remove(stateKey, gone, this.#state.near(gone) + window, change.size);
     }
     const coming = change.onlyAdds ? rows : `FROM (${rows}) WHERE _diff > 0`;
-    this.#memory.dirtyRows += await this.#state.insert(fold(coming, change.many));
+    await this.#dirt.insert(fold(coming, (change.size ?? 0) > manyRows), change.size);
     // Windows need none of this: new rows mostly open new ones.
     if (compact && !time && this.#state.facts.rows > 2 * this.#memory.compactedRows + minRowsToCompact) {
       await this.#state.rewrite(compact);
@@ -61,16 +58,14 @@ export class ScopeNode implements Node {
 
   async refresh(): Promise<void> {
     const [memory, state, { body, output, compact }] = [this.#memory, this.#state, this.#stage];
-    if (memory.dirtyRows === 0) return;
-    const dirty = [`FROM ${state.name} WHERE __run > ${memory.cleanRun}`];
-    if (this.#marks?.facts.rows) dirty.push(`FROM ${this.#marks.name}`);
-    const marked = (column: string): string => dirty.map((rows) => `SELECT ${column} ${rows}`).join(' UNION ALL ');
-    const small = memory.dirtyRows <= fewKeys;
-    const byKey = state.keyed && (small || memory.dirtyRows < allKeysShare * state.facts.rows);
-    const keys = byKey ? `__h IN (${marked('__h')})` : 'true';
+    const dirt = this.#dirt;
+    if (dirt.rows === 0) return;
+    const small = dirt.rows <= fewKeys;
+    const byKey = state.keyed && (small || dirt.rows < allKeysShare * state.facts.rows);
+    const keys = byKey ? dirt.keys() : 'true';
 
-    const many = (byKey ? memory.dirtyRows : state.facts.rows) > manyRows;
-    for (const { rows, keep, ends, windows } of await this.#portions(marked('__t'), keys)) {
+    const many = (byKey ? dirt.rows : state.facts.rows) > manyRows;
+    for (const { rows, keep, ends, windows } of await this.#portions(keys)) {
       const unseen = windows && windows.from > (memory.lastWindow ?? -Infinity);
       await replaceScope(this.#host, this.result, output, {
         where: `${keys} AND ${keep(output.at ?? '')}`,
@@ -81,10 +76,8 @@ export class ScopeNode implements Node {
       if (windows) memory.lastWindow = Math.min(Math.max(memory.lastWindow ?? -Infinity, windows.to), Number.MAX_VALUE);
     }
     this.#host.work.scoped += 1;
-    await this.#marks?.delete('true');
-    await this.#marks?.tidy(small);
     await state.tidy(small, compact);
-    Object.assign(memory, { cleanRun: state.facts.run, dirtyRows: 0 });
+    await dirt.clear(small);
   }
 
   /** The node has been refreshed. */
@@ -115,21 +108,17 @@ export class ScopeNode implements Node {
     return this.#host.connection.row(`SELECT ${bound}::DOUBLE AS start FROM (${sessions}) WHERE ${where}`);
   }
 
-  async #portions(times: string, keys: string): Promise<Portion[]> {
+  async #portions(keys: string): Promise<Portion[]> {
     const { time } = this.#stage;
     const { connection } = this.#host;
     if (!time) return [{ rows: 'true', ...uncut }];
     const frozen = this.#host.frozenThrough();
     if (time.kind === 'window') {
-      const fresh = this.#memory.cleanRun === 0;
       // Later, an expired window that is left out could keep rows that are out of date.
-      const after = fresh && this.result.facts.rows === 0 ? Math.max(frozen, this.#host.forgoExpired()) : frozen;
-      return windowPortions(connection, time, times, after, fresh);
+      const after =
+        this.#dirt.first && this.result.facts.rows === 0 ? Math.max(frozen, this.#host.forgoExpired()) : frozen;
+      return windowPortions(connection, time, this.#dirt, after);
     }
-    return sessionPortion(connection, time, times, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));
-  }
-
-  #markedBy(): string[] {
-    return [...(this.#state.keyed ? ['__h'] : []), ...(this.#stage.time ? ['__t'] : [])];
+    return sessionPortion(connection, time, this.#dirt, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));
   }
 }

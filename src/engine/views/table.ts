@@ -14,6 +14,12 @@ export interface TableFacts {
   tail: { after: number; rows: number };
 }
 
+/** Asks a statement for some columns of the rows that it changes. */
+export interface Listing {
+  columns: string[];
+  take(rows: object[]): void;
+}
+
 export const newTableFacts = (): TableFacts => ({
   rows: 0,
   removed: 0,
@@ -34,6 +40,12 @@ const maxTailRuns = 128;
 const stretchRatio = 4;
 
 export const hashOf = (fields: string[]): string => `(hash(${fields.join(', ')}) >> 32)::UINTEGER`;
+
+/** A short list is planned faster as it is, and a long one is parsed faster as a text. */
+export function among(column: string, values: number[], type: string): string {
+  if (values.length === 0) return 'false';
+  return `${column} IN (${values.length <= 16 ? values.join(', ') : `SELECT unnest('[${values}]'::${type}[])`})`;
+}
 
 export function sameKey(key: string[], a: string, b: string): string {
   return key.map((field) => `${a}.${field} IS NOT DISTINCT FROM ${b}.${field}`).join(' AND ') || 'true';
@@ -89,25 +101,28 @@ export class Table {
     await this.#connection().run(`CREATE OR REPLACE TABLE ${this.name} AS ${this.#stamped(empty, 0)} LIMIT 0`);
   }
 
-  async insert(rows: string): Promise<number> {
-    const count = await this.#connection().run(`INSERT INTO ${this.name} ${this.#stamped(rows, this.facts.run + 1)}`);
+  async insert(rows: string, listing?: Listing): Promise<number> {
+    const count = await this.#change(`INSERT INTO ${this.name} ${this.#stamped(rows, this.facts.run + 1)}`, listing);
     if (count > 0) this.facts.run += 1;
     this.facts.rows += count;
     this.facts.tail.rows += count;
     return count;
   }
 
-  async delete(where: string): Promise<number> {
+  async delete(where: string, listing?: Listing): Promise<number> {
     if (this.facts.rows === 0) return 0;
-    const count = await this.#connection().run(`DELETE FROM ${this.name} AS __own WHERE ${where}`);
+    const count = await this.#change(`DELETE FROM ${this.name} AS __own WHERE ${where}`, listing);
     this.facts.rows -= count;
     this.facts.removed += count;
     return count;
   }
 
   /** Deletes the rows that have the key of one of `rows`. */
-  deleteKeys(key: string[], rows: string, within = this.near(rows)): Promise<number> {
-    return this.delete(`${within} AND EXISTS (FROM (${rows}) AS __gone WHERE ${sameKey(key, '__own', '__gone')})`);
+  deleteKeys(key: string[], rows: string, within = this.near(rows), listing?: Listing): Promise<number> {
+    return this.delete(
+      `${within} AND EXISTS (FROM (${rows}) AS __gone WHERE ${sameKey(key, '__own', '__gone')})`,
+      listing,
+    );
   }
 
   /**
@@ -142,6 +157,13 @@ export class Table {
       `SELECT count(*)::DOUBLE AS rows FROM ${this.name}`,
     );
     Object.assign(this.facts, { rows, removed: 0, sorted: [[0, rows]], tail: { after: this.facts.run, rows: 0 } });
+  }
+
+  async #change(statement: string, listing: Listing | undefined): Promise<number> {
+    if (!listing) return this.#connection().run(statement);
+    const rows = await this.#connection().rows<object>(`${statement} RETURNING ${listing.columns.join(', ')}`);
+    listing.take(rows);
+    return rows.length;
   }
 
   #inOrder(rows: string): string {

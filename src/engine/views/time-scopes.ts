@@ -2,6 +2,8 @@
 import type { Range } from '../../delivery/feed.ts';
 import type { Cut, SessionTime, Sql, WindowTime } from '../../plan/stages.ts';
 import type { Connection } from '../../sql/database.ts';
+import type { Dirt } from './dirt.ts';
+import { among } from './table.ts';
 
 /** One statement's worth of windows. */
 export interface Portion extends Cut {
@@ -15,19 +17,15 @@ const portionRows = 1_000_000;
 /** Overlapping windows read the same rows, so this many go together however large they are. */
 const windowsAbreast = 16;
 
-/** The windows that end after a time and hold the `__t` of any of `times`, in order. `all` tells that no others exist. */
+/** The windows that end after a time and hold a dirty row, in order. */
 export async function windowPortions(
   connection: Connection,
   { panes = { paneMs: 1, slideMs: 1, sizeMs: 1 } }: WindowTime,
-  times: string,
+  dirt: Dirt,
   after: number,
-  all: boolean,
 ): Promise<Portion[]> {
   const { paneMs, slideMs, sizeMs } = panes;
-  const touched = await connection.rows<{ t: number; count: number }>(
-    `SELECT __t::DOUBLE AS t, count(*)::DOUBLE AS count FROM (${times})
-     ${Number.isFinite(after) ? `WHERE __t > ${after - sizeMs}` : ''} GROUP BY __t`,
-  );
+  const touched = await dirt.times(connection, after - sizeMs);
   const weights = new Map<number, number>();
   for (const { t, count } of touched) {
     for (let end = Math.floor((t - paneMs) / slideMs) * slideMs + sizeMs; end >= t; end -= slideMs) {
@@ -46,12 +44,14 @@ export async function windowPortions(
     const slices = Array.from({ length: sizeMs / paneMs }, (_, index) => index * paneMs);
     const [from, to] = [ends[0], ends.at(-1)] as [number, number];
     const unbroken = ends.length === (to - from) / slideMs + 1;
-    const paneEnds = unbroken || all ? [] : [...new Set(ends.flatMap((end) => slices.map((slice) => end - slice)))];
-    const among = (column: string, values: number[]): string =>
-      unbroken || all ? '' : ` AND ${column} IN (SELECT unnest('[${values}]'::BIGINT[]))`;
+    // At first there are no other windows.
+    const between = unbroken || dirt.first;
+    const paneEnds = between ? [] : [...new Set(ends.flatMap((end) => slices.map((slice) => end - slice)))];
+    const only = (column: string, values: number[]): string =>
+      between ? '' : ` AND ${among(column, values, 'BIGINT')}`;
     return {
-      rows: `__t BETWEEN ${from - sizeMs + paneMs} AND ${to}${among('__t', paneEnds)}`,
-      keep: (at) => `${at} BETWEEN ${from} AND ${to}${among(at, ends)}`,
+      rows: `__t BETWEEN ${from - sizeMs + paneMs} AND ${to}${only('__t', paneEnds)}`,
+      keep: (at) => `${at} BETWEEN ${from} AND ${to}${only(at, ends)}`,
       ends: unbroken && ends.length <= windowsAbreast ? ends : undefined,
       windows: { from, to },
     };
@@ -59,20 +59,18 @@ export async function windowPortions(
 }
 
 /**
- * The sessions that end after the earliest of `times`. They may start long before it, so this looks ever further
+ * The sessions that end after the earliest dirty row. They may start long before it, so this looks ever further
  * back until none of them begins at the edge of what was read.
  */
 export async function sessionPortion(
   connection: Connection,
   { gapMs, sessions }: SessionTime,
-  times: string,
+  dirt: Dirt,
   frozenThrough: number,
   stateSince: Sql,
 ): Promise<Portion[]> {
-  const { earliest } = await connection.row<{ earliest: number | null }>(
-    `SELECT min(__t)::DOUBLE AS earliest FROM (${times})`,
-  );
-  if (earliest === null) return [];
+  const earliest = await dirt.earliest(connection);
+  if (earliest === Infinity) return [];
   const from = Math.max(earliest, frozenThrough + 1);
   for (let reach = 16 * gapMs; ; reach *= 16) {
     const rows = `__t >= ${from - reach}`;

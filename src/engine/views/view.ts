@@ -62,6 +62,8 @@ export class View {
   cost = 0;
   /** How much of the work under way was that of the views that read it. */
   readersMs = 0;
+  /** Stands for its latest work, and resolves when that has ended. */
+  turn: Promise<void> = Promise.resolve();
   readonly #work: ViewWork;
 
   constructor(id: string, plan: ViewPlan, host: ViewHost, saved: ViewMemory | undefined, whole = false) {

@@ -6,12 +6,16 @@ import type { Journal } from '../ingest/journal.ts';
 import type { Graph } from './graph.ts';
 import { Lanes } from './lanes.ts';
 import { Readers } from './readers.ts';
+import { Recent } from './recent.ts';
 import { Snapshot } from './snapshot.ts';
 import { StateFile } from './state-file.ts';
 import type { View } from './view.ts';
 
 /** A view that is behind absorbs a chunk in one turn, and then lets others have theirs. Larger chunks fold better. */
 const chunkRows = { shared: 1_000_000, alone: 4_000_000 };
+
+/** A transaction sees the state as it is at its first read. */
+const begin = 'BEGIN; FROM state.saved';
 
 type Targets = Map<string, number>;
 
@@ -28,6 +32,7 @@ export class Views {
   readonly #file: StateFile;
   readonly #readers: Readers;
   readonly #lanes = new Lanes();
+  readonly #recent: Recent;
   readonly #transactions = new Leases();
   #saved: ReadonlyMap<string, string> = new Map();
   /** Set to make work that is under way give up. */
@@ -40,6 +45,7 @@ export class Views {
     this.#journal = journal;
     this.#file = new StateFile(graph.connections[0] as Connection, journal.store.path('state.duckdb'));
     this.#readers = new Readers(database);
+    this.#recent = new Recent(graph);
   }
 
   async open(): Promise<void> {
@@ -81,7 +87,9 @@ export class Views {
           const { targets, watermarks } = goal;
           const views = this.graph.upstream(ids);
           if (!(await this.#advance(views, targets, true)) || this.graph.retryDoubtful(ids)) return undefined;
-          return { value: await work(new Snapshot(this.graph, this.#journal, targets, watermarks)) };
+          const snapshot = new Snapshot(this.graph, this.#journal, targets, watermarks);
+          this.#recent.note(views, snapshot);
+          return { value: await work(snapshot) };
         },
         this.#isFilling(ids) ? undefined : ids,
       );
@@ -114,8 +122,7 @@ export class Views {
         begun = !!reader.prepare || ids.some((id) => snapshot.view(id));
         if (!begun) return snapshot;
         held.push(this.#transactions.take());
-        // A transaction sees the state as it is at its first read.
-        await own.run('BEGIN; FROM state.saved');
+        await own.run(begin);
         return snapshot;
       });
       const result = await read(snapshot, own);
@@ -127,6 +134,37 @@ export class Views {
     } finally {
       for (const release of held) release();
     }
+  }
+
+  /** Like `read`, of views as they were last refreshed. It gives nothing unless that spares a refresh. */
+  async readRecent<T>(
+    ids: string[],
+    read: (snapshot: Snapshot, connection: Connection) => Promise<T>,
+  ): Promise<T | undefined> {
+    const snapshot = this.#recent.snapshotOf(ids, this.#everything());
+    if (!snapshot || this.#isFilling(ids)) return undefined;
+    const turns = (): Promise<void>[] => ids.map((id) => (snapshot.view(id) as View).turn);
+    const usable = (): boolean =>
+      this.#lanes.shared &&
+      ids.every((id) => this.graph.views.get(id) === snapshot.view(id) && !this.graph.errorOf(id));
+    return this.#readers.lend(async (connection) => {
+      for (;;) {
+        const before = turns();
+        await Promise.all(before);
+        if (!usable()) return undefined;
+        const release = this.#transactions.take();
+        try {
+          await connection.run(begin);
+          // If none of them has begun other work, the transaction sees each of them whole.
+          const whole = turns().every((turn, index) => turn === before[index]);
+          if (!usable()) return undefined;
+          if (whole) return await this.#readers.run(() => read(snapshot, connection));
+        } finally {
+          await connection.run('ROLLBACK').catch(() => {});
+          release();
+        }
+      }
+    });
   }
 
   /** Whether a whole chunk waits for some view. */

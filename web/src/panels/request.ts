@@ -46,6 +46,7 @@ export function requestOf(
   const needed = [...Object.values(panel.click), ...(asked.summary ? [] : sorted)];
   return {
     name: panel.from,
+    recent: true,
     // A range with no ends still fills a query's required `since` and `until`.
     range: followsTime(panel, relation) ? { ...period, column: period && panel.time } : undefined,
     ...asked,
