@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { Command } from 'commander';
 import { launchChromium } from '../test/browser/chromium.ts';
 import { runDemo } from '../test/browser/server.ts';
@@ -31,15 +31,21 @@ function usageOf(pid: number): { cpuSeconds: number; peakBytes: number } {
 }
 
 async function chartsDrawn(page: Page): Promise<void> {
-  await page.waitForFunction(
-    `document.querySelector('[data-status="ready"] canvas') && !document.querySelector('[data-status="loading"]')`,
-  );
+  await until(async () => {
+    const shown = await page.locator('[data-status="live"] canvas').count();
+    return shown > 0 && (await page.locator('[data-status="loading"]').count()) === 0;
+  });
 }
 
 /** Resolves when a panel's rows are no longer those that it has now. */
 async function moved(page: Page): Promise<void> {
-  const shown = `[...document.querySelectorAll('.panel data')].map(({ value }) => value).join()`;
-  await page.waitForFunction(`${shown} !== ${JSON.stringify(await page.evaluate(shown))}`);
+  const shown = async (): Promise<string> => String(await page.locator('.panel data').allTextContents());
+  const before = await shown();
+  await until(async () => (await shown()) !== before);
+}
+
+function until(holds: () => Promise<boolean>): Promise<void> {
+  return expect.poll(holds, { intervals: [100], timeout: 60_000 }).toBe(true);
 }
 
 // The user's browser is open already.

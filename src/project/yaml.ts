@@ -22,7 +22,9 @@ export class YamlFile {
     this.#document = parseDocument(file.source, { prettyErrors: false, merge: true });
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     if (error) {
-      const hint = 'check the indentation, and put text that holds ": " or "#" in quotes';
+      const hint = file.source.slice(error.pos[0], error.pos[1]).includes('\u00a0')
+        ? 'replace its no-break spaces, which come with text that is copied from a page'
+        : 'check the indentation, and put text that holds ": " or "#" in quotes';
       mistakes.add({ ...file, start: error.pos[0], end: error.pos[1] }, error.message, hint);
       return;
     }
@@ -82,6 +84,8 @@ export class YamlFile {
           this.noteKey([...at, unknown], `unknown key "${unknown}"`, suggest(unknown, known));
       } else if (issue.input === undefined && issue.code === 'invalid_type' && !this.has(at)) {
         this.note(at, `"${key}" is missing`, `add "${key}:" here`);
+      } else if (issue.input === null && at.at(-1) === key && key !== undefined) {
+        this.noteKey(at, `"${key}" has no value`, 'give it one, or remove the key');
       } else {
         this.note(at, `bad value for "${key ?? 'the file'}"`, issue.message.replace(/^Invalid \w+: /, ''));
       }

@@ -17,6 +17,8 @@ const control = (text, used = 'where: { page: $c }') =>
 test.each([
   [`«titel»: x\n${panel('type: log, from: hits')}`, /unknown key "titel".*did you mean "title"/],
   [`title: «[a]»\n${panel('type: log, from: hits')}`, /bad value for "title"/],
+  [`«title»:\n${panel('type: log, from: hits')}`, /"title" has no value/],
+  ['«title:\u00a0x\npanels»: []', /no-break spaces/],
   ['«title: x»', /"panels" is missing/],
   ['panels: «[]»', /add a panel/],
   ['«- type: log»', /expected "panels:"/],
