@@ -264,6 +264,8 @@ export interface Freshet {
   describe(): ProjectInfo;
   /** The dashboard files with their defaults filled in, or the automatic dashboard. */
   dashboards(): Dashboards;
+  /** Whether a stream, view or query is the rejects or the sinks' rejects, or is made from them by any way. */
+  revealsRejects(name: string): boolean;
   /** How a stream or table reads its input. */
   schemaOf(name: string): RowSchema;
   /**

@@ -1,6 +1,15 @@
 /** Whose fault an error is. It decides the HTTP status and the exit code. */
 export type Fault =
-  'usage' | 'invalid' | 'not_found' | 'conflict' | 'expired' | 'mismatch' | 'too_large' | 'busy' | 'failed';
+  | 'usage'
+  | 'invalid'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'expired'
+  | 'mismatch'
+  | 'too_large'
+  | 'busy'
+  | 'failed';
 
 /** A stretch of a user's SQL. Lines and columns count from 1, and offsets from 0, in UTF-16 units. */
 export interface Position {

@@ -5,11 +5,13 @@ import type { ProjectInfo } from '../../src/api.ts';
 export class Client {
   readonly #url: string;
   readonly #signal: AbortSignal;
+  readonly #headers: Record<string, string>;
 
   /** `url` ends in a slash. */
-  constructor(url: string, signal: AbortSignal) {
+  constructor(url: string, signal: AbortSignal, token?: string) {
     this.#url = url;
     this.#signal = signal;
+    this.#headers = token ? { authorization: `Bearer ${token}` } : {};
   }
 
   /** Adds rows to a stream or table: objects, or text of the given type. Throws if one is rejected. */
@@ -18,7 +20,7 @@ export class Client {
     const body = typeof rows === 'string' ? rows : rows.map((row) => JSON.stringify(row)).join('\n');
     const { errors } = await this.#request<{ errors: { reason: string }[] }>(`streams/${name}`, {
       method: 'POST',
-      headers: { 'content-type': type },
+      headers: { ...this.#headers, 'content-type': type },
       body,
     });
     if (errors[0]) throw new Error(`${name} rejected a row: ${errors[0].reason}`);
@@ -43,7 +45,11 @@ export class Client {
   async #request<Answer>(path: string, init?: RequestInit): Promise<Answer> {
     for (;;) {
       // fetch leaves a listener on its signal until garbage is collected, so each request gets a signal of its own.
-      const response = await fetch(`${this.#url}api/v1/${path}`, { ...init, signal: AbortSignal.any([this.#signal]) });
+      const response = await fetch(`${this.#url}api/v1/${path}`, {
+        headers: this.#headers,
+        ...init,
+        signal: AbortSignal.any([this.#signal]),
+      });
       const answer = (await response.json()) as Answer & { detail?: string };
       if (response.ok) return answer;
       if (response.status !== 429) throw new Error(`${path}: ${answer.detail}`);

@@ -6,6 +6,7 @@ import { startDemo } from '../demo/demo.ts';
 import { type Example, findExamples } from '../demo/examples.ts';
 import type { Simulator } from '../demo/simulator.ts';
 import { FreshetError } from '../error.ts';
+import { tokensIn } from '../server/access/settings.ts';
 import { pageFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
 import { type LogOption, serviceLog } from './service-log.ts';
@@ -26,6 +27,7 @@ export async function demo(names: string[], options: DataOption & LogOption & { 
   const interrupted = whenAborted(interruption(clock, ['SIGHUP']));
   const { url, ready, close } = await startDemo(examples, {
     ...{ host: '127.0.0.1', page: pageFolder, simulatorOf, clock, log },
+    access: { tokens: tokensIn(env, log), origins: [] },
     ports: options.port === undefined ? usualPorts : [options.port],
     data: options.data && resolve(typedIn, options.data),
   });

@@ -38,14 +38,22 @@ function program(): Command {
 
   onFolder('run', 'run the pipeline and serve it')
     .option('--port <port>', 'the port to listen on; 0 picks a free one', parsePort, 3000)
-    .option('--host <host>', 'the loopback address to listen on', '127.0.0.1')
+    .option('--host <host>', 'the address to listen on; any but loopback needs FRESHET_TOKEN', '127.0.0.1')
     .option('--base-path <path>', 'the path to serve it under, such as /shop/', parseBasePath)
+    .option('--allow-origin <origin>', 'another origin whose pages may call the API; may be repeated', addOrigins)
     .option(
       '--memory-limit <size>',
       'what DuckDB may hold in memory, such as 4GB (default: FRESHET_MEMORY_LIMIT or 1GB)',
     )
     .addOption(logFormat().conflicts('once'))
-    .addOption(new Option('--once', 'read the sources to their end, then exit').conflicts(['port', 'host', 'basePath']))
+    .addOption(
+      new Option('--once', 'read the sources to their end, then exit').conflicts([
+        'port',
+        'host',
+        'basePath',
+        'allowOrigin',
+      ]),
+    )
     .action(async (directory, options) =>
       options.once
         ? (await import('./run-once.ts')).runOnce(directory, options)
@@ -114,6 +122,15 @@ function parseBasePath(text: string): string {
   // A browser would rewrite anything else before it is sent.
   if (text === '/' || /^(\/(?!\.\.?\/)[\w.~-]+)*\/$/.test(path)) return text === '/' ? text : path;
   throw new InvalidArgumentError('Write a path such as /shop/, of letters, digits and - _ . ~ between slashes.');
+}
+
+function addOrigins(text: string, earlier: string[] = []): string[] {
+  const origins = text.split(',').map((each) => {
+    const url = URL.canParse(each) ? new URL(each) : undefined;
+    if (url && /^https?:\/\/[^*]+$/.test(url.origin) && url.href === `${url.origin}/`) return url.origin;
+    throw new InvalidArgumentError('Write a scheme and a host, such as https://app.example.com, with no path or *.');
+  });
+  return [...earlier, ...origins];
 }
 
 function addParameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,7 +24,12 @@ export async function startDemo(examples: Example[], options: DemoOptions): Prom
   const tidy = async (): Promise<void> => {
     if (options.data === undefined) await rm(data, { recursive: true, force: true, maxRetries: 3 });
   };
-  const site = await openSite(options).catch(async (error: unknown) => {
+  // Where tokens are required, the simulators need one too.
+  const token = randomUUID();
+  const access = options.access?.tokens.length
+    ? { ...options.access, tokens: [...options.access.tokens, { role: 'admin' as const, secret: token }] }
+    : options.access;
+  const site = await openSite({ ...options, access }).catch(async (error: unknown) => {
     await tidy();
     throw error;
   });
@@ -32,7 +38,13 @@ export async function startDemo(examples: Example[], options: DemoOptions): Prom
   // The first is what the user opens, so it has the processor to itself until it is served.
   for (const example of examples)
     exhibits.push(
-      exhibit(example, exhibits[0]?.opened ?? Promise.resolve(), { ...options, site, data, signal: stop.signal }),
+      exhibit(example, exhibits[0]?.opened ?? Promise.resolve(), {
+        ...options,
+        site,
+        data,
+        token,
+        signal: stop.signal,
+      }),
     );
 
   const runs = exhibits.map(({ opened, filled }) => filled.then(() => opened));

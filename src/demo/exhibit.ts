@@ -12,6 +12,8 @@ export interface Hall {
   site: Site;
   /** Holds a folder for each example. */
   data: string;
+  /** For the simulators. */
+  token: string;
   simulatorOf(example: Example): Promise<Simulator | undefined>;
   /** Aborts when the demo stops. */
   signal: AbortSignal;
@@ -50,7 +52,7 @@ export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): E
     const data = join(hall.data, example.folder, 'data');
     ownership = await reside({ directory, data, env: { ...env, ...simulation?.env }, clock, log });
     await ownership.freshet.start();
-    filled = simulation?.feed(`${site.origin}/${name}/`).catch((error: unknown) => {
+    filled = simulation?.feed(`${site.origin}/${name}/`, hall.token).catch((error: unknown) => {
       if (!signal.aborted) log.error(`its simulator failed: ${messageOf(error)}`);
     });
     return { freshet: ownership.freshet, filled };

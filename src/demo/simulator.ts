@@ -13,9 +13,9 @@ export interface Simulation {
   env: Record<string, string>;
   /**
    * Called once the project runs. It resolves when the history is in, and goes on feeding until the signal aborts.
-   * `url` is where the project is served, with a slash at the end.
+   * `url` is where the project is served, with a slash at the end, and `token` opens it if it needs one.
    */
-  feed(url: string): Promise<void>;
+  feed(url: string, token?: string): Promise<void>;
 }
 
 export type Simulator = (stage: Stage) => Promise<Simulation>;

@@ -19,6 +19,7 @@ import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
 import { lookUpRelation } from '../plan/catalog.ts';
 import { inputIdOf } from '../plan/inputs.ts';
+import { revealsRejects } from '../plan/origins.ts';
 import type { Diagnostic } from '../project/diagnostic.ts';
 import { renderDiagnostics } from '../project/render.ts';
 import { Leases } from '../storage/leases.ts';
@@ -91,6 +92,10 @@ export class Pipeline implements Freshet {
   dashboards(): Dashboards {
     const { dashboards, outlines } = this.#core.blueprint;
     return { dashboards, outlines };
+  }
+
+  revealsRejects(name: string): boolean {
+    return revealsRejects(this.#core.blueprint, name);
   }
 
   schemaOf(name: string): RowSchema {

@@ -1,10 +1,14 @@
 import fastifyWebsocket from '@fastify/websocket';
 import Fastify, { type FastifyInstance, type FastifyReply } from 'fastify';
+import type { Clock } from '../clock.ts';
 import { FreshetError } from '../error.ts';
 import type { Logger } from '../log.ts';
+import { guard } from './access/guard.ts';
+import { contextFor } from './access/reader.ts';
+import { renewSession, sessionRoutes, standingOf } from './access/session.ts';
+import type { Access } from './access/settings.ts';
 import type { Context, Sibling } from './context.ts';
 import { dashboardRoutes } from './dashboards.ts';
-import { guard } from './guard.ts';
 import { ingestRoutes } from './ingest.ts';
 import { liveRoute, MESSAGE_LIMIT } from './live.ts';
 import { metricsRoute } from './metrics.ts';
@@ -14,8 +18,14 @@ import { problem, problemOf, sendProblem } from './problem.ts';
 import { readRoutes } from './reads.ts';
 import { sqlRoute } from './sql.ts';
 
+export interface AppOptions {
+  access: Access;
+  clock: Clock;
+  log: Logger;
+}
+
 /** An app without routes. It never listens: the site hands it the requests under `basePath`, without that. */
-export async function guardedApp(basePath: string, log: Logger): Promise<FastifyInstance> {
+export async function guardedApp(basePath: string, { access, clock, log }: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     return503OnClosing: false,
     routerOptions: { maxParamLength: 1024 },
@@ -23,7 +33,8 @@ export async function guardedApp(basePath: string, log: Logger): Promise<Fastify
   });
   // First, since its hooks are what closes the socket of an upgrade that the guard refuses.
   await app.register(fastifyWebsocket, {
-    options: { maxPayload: MESSAGE_LIMIT },
+    // Another subprotocol may hold a token, which must not be echoed.
+    options: { maxPayload: MESSAGE_LIMIT, handleProtocols: (offered) => offered.has('freshet') && 'freshet' },
     preClose(done) {
       app.websocketServer.close();
       for (const socket of app.websocketServer.clients) {
@@ -33,7 +44,7 @@ export async function guardedApp(basePath: string, log: Logger): Promise<Fastify
       done();
     },
   });
-  guard(app);
+  guard(app, access, clock);
 
   app.setErrorHandler((error, request, reply) => {
     const document = problemOf(error);
@@ -50,16 +61,19 @@ export async function guardedApp(basePath: string, log: Logger): Promise<Fastify
 /** `page` is the folder of the built page. */
 export async function projectApp(
   context: Context,
-  { page, log, siblings }: { page: string; log: Logger; siblings(): Sibling[] | undefined },
+  { page, siblings, ...options }: AppOptions & { page: string; siblings(): Sibling[] | undefined },
 ): Promise<FastifyInstance> {
-  const app = await guardedApp(context.basePath, log);
+  const app = await guardedApp(context.basePath, options);
   app.get('/healthz', async () => {
     await context.filled;
     return { status: 'ok' };
   });
-  app.get('/api/v1/project', async (_request, reply) =>
-    reply.header('cache-control', 'no-store').send({ ...context.freshet.describe(), siblings: siblings() }),
-  );
+  app.get('/api/v1/project', async (request, reply) => {
+    renewSession(request, reply, context.clock);
+    const info = contextFor(request, context).freshet.describe();
+    return reply.header('cache-control', 'no-store').send({ ...info, ...standingOf(request), siblings: siblings() });
+  });
+  sessionRoutes(app, context.clock);
   ingestRoutes(app, context);
   readRoutes(app, context);
   sqlRoute(app, context);

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import type { ReadOptions } from '../api.ts';
-import type { Context } from './context.ts';
+import type { ReaderContext } from './access/reader.ts';
 import { follow, keepAlive } from './subscription.ts';
 
 /** Answers with a subscription as server-sent events. It throws if the subscription cannot start. */
 export async function sendEvents(
-  { freshet, clock, stopping }: Context,
+  { freshet, clock, stopping }: ReaderContext,
   name: string,
   options: ReadOptions,
   reply: FastifyReply,

@@ -3,6 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { LiveEvent } from '../api.ts';
 import { FreshetError } from '../error.ts';
+import { contextFor, type ReaderContext } from './access/reader.ts';
 import type { Context } from './context.ts';
 import { problem, problemOf, sendProblem } from './problem.ts';
 import { checked, parseJson, readOptions } from './read-options.ts';
@@ -24,14 +25,14 @@ export function liveRoute(app: FastifyInstance, context: Context): void {
     url: '/api/v1/live',
     handler: (_request, reply) =>
       sendProblem(reply.header('upgrade', 'websocket'), problem(426, '/api/v1/live is a WebSocket')),
-    wsHandler(socket) {
-      carrySubscriptions(socket, context);
+    wsHandler(socket, request) {
+      carrySubscriptions(socket, contextFor(request, context));
       dropWhenSilent(socket, context);
     },
   });
 }
 
-function carrySubscriptions(socket: WebSocket, { freshet }: Context): void {
+function carrySubscriptions(socket: WebSocket, { freshet }: ReaderContext): void {
   const running = new Map<Id, AbortController>();
 
   /** Resolves once the operating system has the message, so a slow reader holds back only its own changes. */

@@ -1,6 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { Logger } from '../log.ts';
-import { guardedApp } from './app.ts';
+import { type AppOptions, guardedApp } from './app.ts';
 import { problem, sendProblem } from './problem.ts';
 
 /** A project's place on a site. */
@@ -15,8 +14,8 @@ export interface Lot {
 }
 
 /** Answers what belongs to no running project. */
-export async function lobbyApp(lots: readonly Lot[], log: Logger): Promise<FastifyInstance> {
-  const app = await guardedApp('/', log);
+export async function lobbyApp(lots: readonly Lot[], options: AppOptions): Promise<FastifyInstance> {
+  const app = await guardedApp('/', options);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', (_request, _body, done) => done(null));
   app.get('/healthz', async (_request, reply) => {
@@ -24,10 +23,13 @@ export async function lobbyApp(lots: readonly Lot[], log: Logger): Promise<Fasti
     const failed = lots.filter(({ failure }) => failure).map(({ basePath }) => basePath);
     return failed.length > 0 ? sendProblem(reply, problem(503, `not running: ${failed.join(', ')}`)) : { status: 'ok' };
   });
-  app.all('/*', async ({ method, url }, reply) => {
+  app.all('/*', async ({ method, url, caller }, reply) => {
     const [, path = '', search = ''] = /^([^?]*)(.*)$/s.exec(url) ?? [];
     const named = lots.find(({ basePath }) => `${path}/`.startsWith(basePath));
-    if (named?.failure) return sendProblem(reply, problem(503, `${named.basePath} did not start: ${named.failure}`));
+    if (named?.failure) {
+      const cause = caller.role === 'admin' ? named.failure : "the server's log says why";
+      return sendProblem(reply, problem(503, `${named.basePath} did not start: ${cause}`));
+    }
     // The page's URLs are relative, so its own must end in a slash. Another run may have other projects, hence 307.
     const target = path === '/' ? await firstRunning(lots) : named;
     if (target) return reply.redirect(`${target.basePath}${search}`, 307);

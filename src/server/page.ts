@@ -2,8 +2,8 @@ import { join, sep } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { tileOrigins } from '../dashboards/streets.ts';
+import { contentPolicy } from './access/policy.ts';
 import type { Context } from './context.ts';
-import { contentPolicy } from './guard.ts';
 
 /** For what has a digest of its contents in its name. */
 export const forever = 'max-age=31536000, immutable';

@@ -14,6 +14,7 @@ export interface Problem {
 const statuses: Record<Fault, number> = {
   usage: 400,
   invalid: 400,
+  forbidden: 403,
   not_found: 404,
   conflict: 409,
   expired: 410,

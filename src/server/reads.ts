@@ -1,16 +1,18 @@
 import type { FastifyInstance } from 'fastify';
 import type { RelationInfo } from '../api.ts';
 import { FreshetError } from '../error.ts';
+import { contextFor, type ReaderContext } from './access/reader.ts';
 import type { Context } from './context.ts';
 import { sendEvents } from './events.ts';
 import { CURSOR, PAGE_ROWS, readOptionsOf } from './read-options.ts';
 
 type Collection = 'views' | 'queries';
 
-export function readRoutes(app: FastifyInstance, context: Context): void {
-  const { freshet, basePath } = context;
+export function readRoutes(app: FastifyInstance, whole: Context): void {
   for (const collection of ['views', 'queries'] as const) {
     app.get<{ Params: { name: string } }>(`/api/v1/${collection}/:name`, async (request, reply) => {
+      const context = contextFor(request, whole);
+      const { freshet, basePath } = context;
       const { name } = request.params;
       const search = new URLSearchParams(/\?.*/s.exec(request.url)?.[0]);
       const options = readOptionsOf(search, parametersOf(context, collection, name));
@@ -32,7 +34,7 @@ export function readRoutes(app: FastifyInstance, context: Context): void {
 }
 
 /** The lower-case names of a query's parameters. A name that the project does not list is left to the engine. */
-function parametersOf({ freshet, basePath }: Context, collection: Collection, name: string): string[] {
+function parametersOf({ freshet, basePath }: ReaderContext, collection: Collection, name: string): string[] {
   const isNamed = (relation: RelationInfo): boolean => relation.name.toLowerCase() === name.toLowerCase();
   const relation = freshet.describe().relations.find(isNamed);
   if (!relation) return [];

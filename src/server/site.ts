@@ -5,6 +5,7 @@ import type { FastifyInstance } from 'fastify';
 import type { Clock } from '../clock.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import type { Logger } from '../log.ts';
+import { type Access, requireTokensOn } from './access/settings.ts';
 import { projectApp } from './app.ts';
 import type { Context, Sibling } from './context.ts';
 import { Drain } from './drain.ts';
@@ -12,8 +13,9 @@ import { type Lot, lobbyApp } from './lobby.ts';
 import { WebSocketOnlyRequest } from './upgrade.ts';
 
 export interface SiteOptions {
-  /** A loopback name or address. */
+  /** Any but loopback needs a token. */
   host: string;
+  access?: Access;
   /** The first that is free is taken. */
   ports: number[];
   /** The folder of the built page. */
@@ -35,13 +37,15 @@ export interface Site {
 /** Longer than a proxy keeps an idle connection, so that it never writes to one that has just been closed. */
 const keepAliveTimeout = 72_000;
 
-export async function openSite({ host, ports, page, clock, log }: SiteOptions): Promise<Site> {
+export async function openSite(options: SiteOptions): Promise<Site> {
+  const { host, ports, page, clock, log, access = { tokens: [], origins: [] } } = options;
+  requireTokensOn(host, access);
   const lots: Lot[] = [];
   const stop = new AbortController();
   // Each subscriber listens to it.
   setMaxListeners(0, stop.signal);
   const drain = new Drain();
-  const lobby = await lobbyApp(lots, log);
+  const lobby = await lobbyApp(lots, { access, clock, log });
 
   /** Each project has an app of its own, since an app takes no more routes once it serves. */
   async function appFor(request: IncomingMessage): Promise<FastifyInstance> {
@@ -90,7 +94,8 @@ export async function openSite({ host, ports, page, clock, log }: SiteOptions): 
     add(basePath, opening) {
       const served = opening.then(async (project) => {
         lot.filled = project.filled;
-        lot.app = await projectApp({ ...project, clock, stopping: stop.signal, basePath }, { page, log, siblings });
+        const context = { ...project, clock, stopping: stop.signal, basePath };
+        lot.app = await projectApp(context, { page, siblings, access, clock, log });
       });
       const opened = served.catch((error: unknown) => {
         lot.failure = messageOf(error);

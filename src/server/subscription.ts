@@ -6,7 +6,7 @@ const KEEP_ALIVE_MS = 15_000;
 
 /** Subscribes until `ended` aborts, which may be before the first snapshot. */
 export async function follow(
-  freshet: Freshet,
+  freshet: Pick<Freshet, 'subscribe'>,
   name: string,
   options: ReadOptions,
   ended: AbortSignal,

@@ -1,5 +1,6 @@
 import { on, once } from 'node:events';
 import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
@@ -7,7 +8,8 @@ import WebSocket from 'ws';
 
 /** Unlike `fetch`, this sends any header, Host too. */
 async function respond(url, { body, ...options } = {}) {
-  const outgoing = httpRequest(url, { method: body === undefined ? 'GET' : 'POST', agent: false, ...options });
+  const request = String(url).startsWith('https:') ? httpsRequest : httpRequest;
+  const outgoing = request(url, { method: body === undefined ? 'GET' : 'POST', agent: false, ...options });
   outgoing.on('error', () => undefined).end(body);
   return (await once(outgoing, 'response'))[0];
 }
@@ -28,8 +30,8 @@ export function ndjson(rows) {
 }
 
 /** Server-sent events, one for each call of `next`. A comment comes as `{}`. */
-export async function events(url) {
-  const response = await respond(url, { headers: { accept: 'text/event-stream' } });
+export async function events(url, options = {}) {
+  const response = await respond(url, { ...options, headers: { accept: 'text/event-stream', ...options.headers } });
   onTestFinished(() => void response.destroy());
   let lines;
   return {
@@ -48,8 +50,8 @@ export async function events(url) {
   };
 }
 
-export async function live(url, options) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/api/v1/live`, options);
+export async function live(url, { protocols = [], ...options } = {}) {
+  const socket = new WebSocket(`${url.replace('http', 'ws')}/api/v1/live`, protocols, options);
   onTestFinished(() => socket.terminate());
   const messages = on(socket, 'message');
   await once(socket, 'open');

@@ -19,6 +19,7 @@ test('refuses a foreign Origin or Host on every route and on the WebSocket', asy
   const foreign = [
     { origin: 'https://elsewhere.example' },
     { origin: 'null' },
+    { 'x-forwarded-for': '127.0.0.1, 203.0.113.7' },
     { origin: `http://127.0.0.1:${Number(port) + 1}` },
     { origin: `http://localhost:${port}` },
     { host: `rebound.example:${port}` },

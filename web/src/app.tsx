@@ -1,4 +1,5 @@
 import { type ReactNode, Suspense, useMemo } from 'react';
+import { AdminPage } from './access/role.tsx';
 import { builtInPages } from './built-in.ts';
 import { Formatter } from './format/values.ts';
 import { Header } from './header/header.tsx';
@@ -23,7 +24,7 @@ export function App(shared: Omit<Page, 'format'>): ReactNode {
       <main>
         <Problems />
         <Boundary key={name}>
-          <Suspense>{timeZone && content}</Suspense>
+          <Suspense>{timeZone && (builtIn?.adminOnly ? <AdminPage>{content}</AdminPage> : content)}</Suspense>
         </Boundary>
       </main>
     </PageContext>

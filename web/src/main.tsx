@@ -7,6 +7,8 @@ import './styles/controls.css';
 import './styles/panels.css';
 import './styles/kinds.css';
 import { createRoot } from 'react-dom/client';
+import { needsSignIn } from './access/session.ts';
+import { SignIn } from './access/sign-in.tsx';
 import { Address } from './address.ts';
 import { App } from './app.tsx';
 import { Palette } from './charts/palette.ts';
@@ -16,6 +18,10 @@ import { Store } from './live/store.ts';
 import { Theme } from './theme.ts';
 
 const theme = new Theme();
+const root = createRoot(document.getElementById('root') as HTMLElement);
+
+if (await needsSignIn()) await new Promise<void>((done) => root.render(<SignIn done={done} />));
+
 const visible = new Store(!document.hidden);
 document.addEventListener('visibilitychange', () => visible.set(!document.hidden));
 
@@ -32,6 +38,4 @@ project.listen(() => {
   if (recovered) connection.restart();
 });
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <App {...{ connection, project, theme, visible }} address={new Address()} palette={new Palette()} />,
-);
+root.render(<App {...{ connection, project, theme, visible }} address={new Address()} palette={new Palette()} />);

@@ -19,8 +19,8 @@ export default async function simulate({ folder, env, signal }: Stage): Promise<
       ALERT_URL: env.ALERT_URL || `${operator}/alerts`,
     },
     // GBFS has no past, so that is posted.
-    async feed(url) {
-      const client = new Client(url, signal);
+    async feed(url, token) {
+      const client = new Client(url, signal, token);
       const [last] = await client.rows<{ last_updated: string }>(
         `views/status?time=last_updated&until=${new Date(started).toISOString()}&order=-last_updated&limit=1`,
       );

@@ -28,8 +28,8 @@ const simulator: Simulator = async (stage) => {
   const { signal } = stage;
   return {
     env: {},
-    async feed(url) {
-      const client = new Client(url, signal);
+    async feed(url, token) {
+      const client = new Client(url, signal, token);
       const [newest] = await client.rows<{ timestamp: string }>('views/sightings?order=-timestamp&limit=1');
       let next = newest ? Math.floor(Date.parse(newest.timestamp) / 1000) + 1 : 0;
       const catchUp = async (now: number): Promise<void> => {

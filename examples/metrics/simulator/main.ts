@@ -13,8 +13,8 @@ export default async function simulate({ env, signal }: Stage): Promise<Simulati
   const port = await freePort();
   return {
     env: { GELF_PORT: String(port) },
-    async feed(url) {
-      const client = new Client(url, signal);
+    async feed(url, token) {
+      const client = new Client(url, signal, token);
       const [last] = await client.rows<{ timestamp: string }>('views/logs?order=-timestamp&limit=1');
       let sent = Date.now();
       // So many datagrams at once would overflow the socket's buffer.

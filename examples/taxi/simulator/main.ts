@@ -19,8 +19,8 @@ export default async function simulate({ folder, env, signal }: Stage): Promise<
   }
   return {
     env: { LAKE, RIDES_CSV: file },
-    async feed(url) {
-      await new Client(url, signal).caughtUp();
+    async feed(url, token) {
+      await new Client(url, signal, token).caughtUp();
       pace(2000, signal, async () => {
         await appendFile(file, rideLines(written, ridesPerTick));
         written += ridesPerTick;

@@ -40,9 +40,9 @@ const simulator: Simulator = async (stage) => {
   await catchUp(Date.now());
   return {
     env: { ACCESS_LOG: log },
-    async feed(url) {
+    async feed(url, token) {
       pace(500, signal, catchUp);
-      await new Client(url, signal).caughtUp();
+      await new Client(url, signal, token).caughtUp();
     },
   };
 };

@@ -1,7 +1,9 @@
 // How each part of a project stands, and what it has done.
+
 import type { Measurement, ViewWork } from '../../api.ts';
 import type { RelationPlan } from '../../plan/catalog.ts';
 import { inputIdOf, metricsId } from '../../plan/inputs.ts';
+import { derivesFrom, revealsRejects } from '../../plan/origins.ts';
 import { watermarkType } from '../../plan/query.ts';
 import type { Core } from '../core.ts';
 import type { Sinks } from '../live/sinks.ts';
@@ -68,7 +70,7 @@ function views(core: Core, { viewsBefore }: Done): Measured[] {
     const since = (count: keyof ViewWork): number =>
       graph.workOf(plan.id)[count] - (viewsBefore?.get(plan.id)?.[count] ?? 0);
     return {
-      ...{ kind: 'view', name, echo: readsMetrics(core, plan.id) },
+      ...{ kind: 'view', name, ...readsOf(core, plan.id) },
       tally: sumOf({ rows: since('recomputed'), steps: since('refreshes'), workMs: since('ms') }),
       watermark: instantWatermark(core, plan),
       error: graph.errorOf(plan.id),
@@ -80,12 +82,12 @@ function sinksOf(core: Core, sinks: Sinks, { tallies }: Done): Measured[] {
   return sinks.describe().map(({ name, from, error }) => {
     const since = sinks.waitingSince(name);
     const tally = sumOf(tallies.get(sinkPart(name)), since === undefined ? {} : { lagMs: core.clock.now() - since });
-    return { kind: 'sink', name, tally, error, echo: readsMetrics(core, from.toLowerCase()) };
+    return { kind: 'sink', name, tally, error, ...readsOf(core, from) };
   });
 }
 
-function readsMetrics({ blueprint: { catalog, queries } }: Core, id: string): boolean {
-  return (queries.get(id)?.sources ?? [id]).some((source) => catalog.get(source)?.inputs.includes(metricsId));
+function readsOf({ blueprint }: Core, name: string): Pick<Measured, 'echo' | 'readsRejects'> {
+  return { echo: derivesFrom(blueprint, name, metricsId), readsRejects: revealsRejects(blueprint, name) };
 }
 
 /** That of a TIMESTAMP column is kept in local time. */

@@ -7,6 +7,8 @@ export interface Measured {
   tally: Tally;
   /** Its work is caused by the samples themselves, and so is no reason to take another. */
   echo?: boolean;
+  /** Its errors may quote rejected rows, which those who read the samples may not be allowed to see. */
+  readsRejects?: boolean;
   /** The rest is how it stood at the end. A watermark is -Infinity before the first row. */
   watermark?: number;
   source?: { backlogBytes: number };
@@ -22,6 +24,7 @@ export interface Sample {
 }
 
 const errorLength = 500;
+const withheld = 'it failed; the cause may quote rejected rows, and is in the log';
 
 /** One sample that spans two neighbours. */
 export function joined(earlier: Sample | undefined, later: Sample): Sample {
@@ -47,7 +50,7 @@ export function rowsOf({ from, to, parts }: Sample, redact: (text: string) => st
     const common = { ts: new Date(to), kind, name, seconds };
     if (kind === 'process')
       return { ...common, memory_bytes: part.memoryBytes, cpu_pct: rounded(tally.workMs / seconds / 10) };
-    const error = errorOf(part);
+    const error = errorOf(part) && (part.readsRejects ? withheld : errorOf(part));
     return {
       ...common,
       ...countsOf(part),

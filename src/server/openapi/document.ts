@@ -1,7 +1,8 @@
 import type { FastifyInstance } from 'fastify';
-import type { Freshet, RelationInfo } from '../../api.ts';
+import type { Freshet, ProjectInfo, RelationInfo } from '../../api.ts';
 import { FreshetError } from '../../error.ts';
 import type { RowSchema } from '../../formats/schema.ts';
+import { contextFor } from '../access/reader.ts';
 import type { Context } from '../context.ts';
 import { commonSchemas, problemResponses } from './parts.ts';
 import { readOperation, writeOperation } from './relations.ts';
@@ -9,14 +10,15 @@ import { servicePaths } from './service.ts';
 import { inputSchema, rowSchema } from './values.ts';
 
 export function openApiRoute(app: FastifyInstance, context: Context): void {
-  app.get('/api/v1/openapi.json', async (_request, reply) =>
-    reply.header('cache-control', 'no-store').send(documentOf(context)),
+  app.get('/api/v1/openapi.json', async (request, reply) =>
+    reply
+      .header('cache-control', 'no-store')
+      .send(documentOf(context, contextFor(request, context).freshet.describe())),
   );
 }
 
 /** The API of the project as it stands. */
-function documentOf({ freshet, basePath }: Context): object {
-  const { name, relations } = freshet.describe();
+function documentOf({ freshet, basePath }: Context, { name, relations }: ProjectInfo): object {
   const paths: Record<string, object> = {};
   const schemas = { ...commonSchemas };
   for (const relation of relations) {

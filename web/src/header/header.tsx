@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { SignOut, useAdmin } from '../access/role.tsx';
 import { builtInPages } from '../built-in.ts';
 import { formatNumber, formatTick } from '../format/numbers.ts';
 import { Icon } from '../icon.tsx';
@@ -15,6 +16,7 @@ export function Header({ open }: { open?: Tab }): ReactNode {
   const { project } = usePage();
   const name = useStore(project, ({ info }) => info?.name);
   const dashboards = useStore(project, (state) => state.dashboards);
+  const admin = useAdmin();
   const tab = (page: Tab): ReactNode => (
     <Link key={page.name} to={{ page: page.name }} aria-current={page === open ? 'page' : undefined}>
       {page.title}
@@ -31,12 +33,13 @@ export function Header({ open }: { open?: Tab }): ReactNode {
       <nav className="tabs" aria-label="Pages">
         {dashboards.map(tab)}
         {dashboards.length > 0 && <hr />}
-        {name && builtInPages.map(tab)}
+        {name && builtInPages.filter(({ adminOnly }) => admin || !adminOnly).map(tab)}
       </nav>
       <div className="standing">
         <Intake />
         <Connected />
         <ThemeButton />
+        <SignOut />
       </div>
     </header>
   );

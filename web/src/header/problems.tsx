@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useAdmin } from '../access/role.tsx';
 import { useFeed, useRows, useStore } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
 
@@ -27,7 +28,8 @@ export function Problems(): ReactNode {
 
 /** As when a log is in another format: every panel is empty, and nothing else on the page says why. */
 function AllRejected({ name }: { name: string }): ReactNode {
-  const feed = useFeed({ name: 'freshet.rejects', where: { stream: name }, order: ['-_id'], limit: 1 });
+  const newest = { name: 'freshet.rejects', where: { stream: name }, order: ['-_id'], limit: 1 };
+  const feed = useFeed(useAdmin() ? newest : undefined);
   const [reject] = useRows(feed);
   const detail = reject ? `${reject.origin}: ${reject.reason}` : 'The reasons are in freshet.rejects.';
   return <Problem title={`${name} has rejected every row`} detail={detail} />;

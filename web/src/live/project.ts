@@ -1,11 +1,15 @@
 import type { ProjectInfo } from '../../../src/api.ts';
 import type { Dashboard } from '../../../src/dashboards/model.ts';
+import type { Standing } from '../../../src/server/access/settings.ts';
 import type { Sibling } from '../../../src/server/context.ts';
+import { needsSignIn } from '../access/session.ts';
 import { Store } from './store.ts';
+
+type Info = ProjectInfo & Standing & { siblings?: Sibling[] };
 
 export interface ProjectState {
   /** The last description that arrived. */
-  info?: ProjectInfo & { siblings?: Sibling[] };
+  info?: Info;
   /** An unchanged dashboard stays the same object. */
   dashboards: Dashboard[];
   /** Rows accepted per second, by stream. */
@@ -47,9 +51,12 @@ export class Project extends Store<ProjectState> {
 
   async #poll(): Promise<void> {
     try {
-      const info = await this.#fetch<ProjectInfo>('project');
+      const info = await this.#fetch<Info>('project');
       const sample = { info, at: performance.now() };
-      const dashboards = info.revision === this.#revision ? this.get().dashboards : await this.#dashboards();
+      const dashboards =
+        info.revision === this.#revision && info.role === this.get().info?.role
+          ? this.get().dashboards
+          : await this.#dashboards();
       this.#revision = info.revision;
       this.#samples = [...this.#samples, sample].slice(-samplesPerRate);
       this.set({ info, dashboards, rates: rates(this.#samples[0] ?? sample, sample) });
@@ -70,6 +77,8 @@ export class Project extends Store<ProjectState> {
       cache: 'no-store',
       signal: AbortSignal.timeout(timeoutMs),
     });
+    // The session has ended, as when its token is replaced. The page starts again, at the sign-in.
+    if (response.status === 401 && (await needsSignIn())) location.reload();
     if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
     return response.json();
   }

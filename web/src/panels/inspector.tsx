@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import type { RelationInfo } from '../../../src/api.ts';
 import type { Panel } from '../../../src/dashboards/model.ts';
+import { AdminOnly } from '../access/role.tsx';
 import { formatDuration, formatNumber } from '../format/numbers.ts';
 import { Icon } from '../icon.tsx';
 import { Link } from '../link.tsx';
@@ -63,7 +64,9 @@ export function Inspector({ panel, feed, relation, onClose }: Props): ReactNode 
       </table>
       {sql && (
         <Listing title="This panel reads" sql={sql}>
-          <Link to={{ page: 'sql', sql }}>Open in the SQL console</Link>
+          <AdminOnly>
+            <Link to={{ page: 'sql', sql }}>Open in the SQL console</Link>
+          </AdminOnly>
         </Listing>
       )}
       {relation.sql && <Listing title={`The ${relation.kind} ${relation.name}`} sql={relation.sql} />}

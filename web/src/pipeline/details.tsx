@@ -2,6 +2,7 @@ import './details.css';
 import { type ReactNode, useId, useMemo } from 'react';
 import type { Dashboard } from '../../../src/dashboards/model.ts';
 import { identifier } from '../../../src/sql/quote.ts';
+import { useAdmin } from '../access/role.tsx';
 import { Link } from '../link.tsx';
 import { Board } from '../panels/board.tsx';
 import { boardOf, projectBoard } from './charts.ts';
@@ -14,6 +15,7 @@ import { useScene } from './scene.ts';
 export function Details({ part }: { part: Part }): ReactNode {
   const { choose, samples } = useScene();
   const titleId = useId();
+  const admin = useAdmin();
   const { id, kind, name, connector, off } = part;
   const relation = kind === 'source' ? undefined : part.relation;
   const past = samples.get(id)?.findLast((sample) => sample.error)?.error;
@@ -23,7 +25,7 @@ export function Details({ part }: { part: Part }): ReactNode {
         <header>
           <h2 id={titleId}>{name}</h2>
           <span className="muted">{connector ? `${connector} ${kind}` : kind}</span>
-          {relation && !relation.parameters?.some(({ required }) => required) && (
+          {admin && relation && !relation.parameters?.some(({ required }) => required) && (
             <Link className="button small" to={{ page: 'sql', sql: selectOf(name) }}>
               Query
             </Link>
@@ -44,7 +46,7 @@ export function Details({ part }: { part: Part }): ReactNode {
             <>
               <Fact label="State">{off ? `It ${off}` : part.error ? 'Failing' : 'Delivering'}</Fact>
               <Fact label="Refused">
-                <Link to={{ page: 'rejects', by: 'sink', of: name }}>See the rows</Link>
+                {admin && <Link to={{ page: 'rejects', by: 'sink', of: name }}>See the rows</Link>}
               </Fact>
             </>
           )}

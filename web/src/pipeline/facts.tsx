@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useAdmin } from '../access/role.tsx';
 import { formatDuration, formatNumber } from '../format/numbers.ts';
 import { Link } from '../link.tsx';
 import { Value } from '../panels/value.tsx';
@@ -33,6 +34,7 @@ export function SourceFacts({ part: { name, relation, off } }: { part: Part }): 
 }
 
 export function RelationFacts({ part: { name, kind, relation } }: { part: Part }): ReactNode {
+  const admin = useAdmin();
   if (!relation) return null;
   const { counts, watermark, key, retentionMs, upkeep, parameters } = relation;
   const count = (value: number): ReactNode => <Value value={value} field={{ name: 'count', type: 'BIGINT' }} />;
@@ -41,10 +43,10 @@ export function RelationFacts({ part: { name, kind, relation } }: { part: Part }
     <>
       <Fact label="Accepted">{counts && count(counts.accepted)}</Fact>
       <Fact label="Rejected">
-        {counts?.rejected ? (
+        {admin && counts?.rejected ? (
           <Link to={{ page: 'rejects', of: name }}>{count(counts.rejected)}</Link>
         ) : (
-          counts && count(0)
+          counts && count(counts.rejected)
         )}
       </Fact>
       <Fact label="Watermark">
