@@ -17,6 +17,8 @@ export interface OpenOptions {
   memoryLimit?: string;
   /** With `false`, sources and sinks need no variables from `env`, and `start`, `runOnce` and `delete` are refused. */
   connectors?: boolean;
+  /** For tests, in which no source runs: a push to a mirrored table stands for all that its source holds. */
+  mirrorsTakePushes?: boolean;
   clock?: Clock;
   log?: Logger;
 }

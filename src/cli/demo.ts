@@ -7,7 +7,7 @@ import { type Example, findExamples } from '../demo/examples.ts';
 import type { Simulator } from '../demo/simulator.ts';
 import { FreshetError } from '../error.ts';
 import { tokensIn } from '../server/access/settings.ts';
-import { pageFolder } from './built.ts';
+import { examplesFolder, pageFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
 import { type LogOption, serviceLog } from './service-log.ts';
 import type { DataOption } from './target.ts';
@@ -20,7 +20,7 @@ export async function demo(names: string[], options: DataOption & LogOption & { 
   const { env } = process;
   // npm runs a script in the package's folder, and keeps the user's own in INIT_CWD.
   const typedIn = (process.cwd() === root && env.INIT_CWD) || process.cwd();
-  const examples = await findExamples(join(root, 'examples'), { names, env, typedIn });
+  const examples = await findExamples(examplesFolder, { names, env, typedIn });
   const clock = systemClock;
   const log = serviceLog(clock.now, options);
   // A terminal that is closed must not leave the temporary folder behind.

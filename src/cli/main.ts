@@ -36,6 +36,14 @@ function program(): Command {
   const inProject = (name: string, summary: string): Command =>
     command(name, summary).option('--project <dir>', 'the project folder', '.');
 
+  freshet
+    .command('init')
+    .description('write a project, with a dashboard and a test')
+    .argument('<source>', "a file or a glob, a URL, or an example's name")
+    .argument('[dir]', 'the project folder', '.')
+    .option('--with <name=value>', 'an option of the format, such as encoding=utf-16le; may be repeated', addParameter)
+    .option('--data <path>', 'not used: init writes no data')
+    .action(async (source, directory, options) => (await import('./init.ts')).init(source, directory, options));
   onFolder('run', 'run the pipeline and serve it')
     .option('--port <port>', 'the port to listen on; 0 picks a free one', parsePort, 3000)
     .option('--host <host>', 'the address to listen on; any but loopback needs FRESHET_TOKEN', '127.0.0.1')

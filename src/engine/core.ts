@@ -25,6 +25,7 @@ export interface Core {
   pulse: Pulse;
   meters: Meters;
   heldPages: HeldPages;
+  mirrorsTakePushes: boolean;
   clock: Clock;
   log: Logger;
 }

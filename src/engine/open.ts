@@ -35,7 +35,7 @@ export async function check(directory: string, options: OpenOptions = {}): Promi
 
 /** Opens a project as the one owner of its data directory. Its sources and sinks run only after `start`. */
 export async function open(directory: string, options: OpenOptions = {}): Promise<Freshet> {
-  const { env = process.env, clock = systemClock, log = silentLogger, connectors } = options;
+  const { env = process.env, clock = systemClock, log = silentLogger, connectors, mirrorsTakePushes = false } = options;
   const memoryLimit = memoryLimitOf(options);
   // Each part that has been opened, to be closed in the reverse order.
   const closers: (() => void | Promise<void>)[] = [];
@@ -74,7 +74,20 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
       () => views.close(),
       () => decoders.clear(),
     );
-    const core: Core = { blueprint, database, journal, decoders, ingest, views, pulse, meters, heldPages, clock, log };
+    const core: Core = {
+      blueprint,
+      database,
+      journal,
+      decoders,
+      ingest,
+      views,
+      pulse,
+      meters,
+      heldPages,
+      mirrorsTakePushes,
+      clock,
+      log,
+    };
     current = () => core.blueprint;
     await views.open();
     await recover(core);

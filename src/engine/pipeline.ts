@@ -316,7 +316,7 @@ export class Pipeline implements Freshet {
     const input = this.#inputNamed(name);
     if (input.plan.id.startsWith('freshet.'))
       throw new FreshetError('invalid', `"${name}" is written by Freshet alone`);
-    if (input.plan.spec.mirror)
+    if (input.plan.spec.mirror && !this.#core.mirrorsTakePushes)
       throw new FreshetError('conflict', `"${name}" mirrors its source, and takes no other writes`);
     return input;
   }

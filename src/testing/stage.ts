@@ -53,7 +53,7 @@ export class Stage {
   async restart(): Promise<void> {
     await this.#close();
     const options = { data: join(this.#temporary as string, 'data'), env: this.#env, clock: this.clock };
-    this.#freshet = await this.#open(this.#directory, options);
+    this.#freshet = await this.#open(this.#directory, { ...options, mirrorsTakePushes: true });
     for (const [name, subscriber] of this.subscribers) await this.#attach(name, subscriber);
   }
 

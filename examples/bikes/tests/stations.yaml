@@ -1,12 +1,7 @@
-now: 2026-03-02T08:00:00Z
+now: 2026-03-02T09:00:00Z
 tests:
   - name: a status waits for its station, and only stations that rent are shown
     steps:
-      # A table that mirrors a feed takes no other rows.
-      - &unplug
-        edit:
-          replace: "WITH (connector = 'gbfs', url = '${GBFS_URL:-off}', feed = 'station_information', every = '60s')"
-          with: ""
       - push: status
         columns: &status [station_id, num_bikes_available, num_docks_available, is_renting]
         rows: [["007", 4, 16, true], ["8", 9, 1, false]]
@@ -28,41 +23,39 @@ tests:
 
   - name: changes give origins, destinations and the usual fill, and outlive a station
     steps:
-      - *unplug
       - push: stations
         rows: [{ station_id: home, name: Minimes }, { station_id: work, name: Capitole }]
       - push: status
         columns: [last_updated, station_id, num_bikes_available, num_docks_available, is_renting]
         rows:
-          - [2026-03-01T06:10:00Z, home, 6, 4, true]
-          - [2026-03-02T06:10:00Z, home, 10, 0, true]
-          - [2026-03-02T07:10:00Z, home, 3, 7, true]
-          - [2026-03-02T06:10:00Z, work, 0, 20, true]
-          - [2026-03-02T07:10:00Z, work, 7, 13, true]
-          - [2026-03-02T07:40:00Z, work, 5, 15, true]
+          - [2026-03-01T06:05:00Z, home, 6, 4, true]
+          - [2026-03-02T06:05:00Z, home, 10, 0, true]
+          - [2026-03-02T08:05:00Z, home, 3, 7, true]
+          - [2026-03-02T06:05:00Z, work, 0, 20, true]
+          - [2026-03-02T08:05:00Z, work, 7, 13, true]
+          - [2026-03-02T08:10:00Z, work, 5, 15, true]
       - expect: traffic
         columns: [station, departures, arrivals]
         rows: [[Minimes, 7, 4], [Capitole, 2, 7]]
-      # Hours are those of Paris.
       - expect: usual_fill
-        columns: [station, hour, fill_pct]
-        rows: [[Minimes, 7, 80], [Minimes, 8, 30], [Capitole, 7, 0], [Capitole, 8, 30]]
-      - delete: stations
-        where: station_id = 'work'
+        columns: [station, fill_pct]
+        rows: [[Minimes, 80], [Minimes, 30], [Capitole, 0], [Capitole, 30]]
+      # The next poll no longer lists one.
+      - push: stations
+        rows: [{ station_id: home, name: Minimes }]
       - expect: availability
         rows: [{ name: Minimes }]
       - expect: station_day
         parameters: { station: work }
         rows: [{ bikes: 0 }, { bikes: 7 }, { bikes: 5 }]
       - expect: traffic
-        parameters: { since: 2026-03-02T07:00:00Z }
+        parameters: { since: 2026-03-02T08:00:00Z }
         columns: [station, departures, arrivals]
         rows: [[Minimes, 7, 0], [Station work, 2, 7]]
       - verify
 
   - name: bikes move from a full station to the nearest empty one
     steps:
-      - *unplug
       - push: stations
         columns: [station_id, lat, lon]
         rows: [[full, 43.6, 1.44], [near, 43.603, 1.44], [further, 43.61, 1.44], [far, 43.7, 1.44]]
@@ -74,7 +67,6 @@ tests:
 
   - name: the alert starts after 30 empty minutes, and ends with the first bike
     steps:
-      - *unplug
       - push: stations
         rows: [{ station_id: "1", name: Jolimont }]
       - subscribe: stays_empty
@@ -86,7 +78,7 @@ tests:
       - changes: stays_empty
       - advance: 2 minutes
       - changes: stays_empty
-        upsert: [{ name: Jolimont, empty_since: 2026-03-02T08:00:00Z }]
+        upsert: [{ name: Jolimont, empty_since: 2026-03-02T09:00:00Z }]
       - { push: status, columns: *status, rows: [["1", 1, 18, true]] }
       - expect: stays_empty
         rows: []

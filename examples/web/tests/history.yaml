@@ -37,8 +37,6 @@ tests:
 
   - name: users are placed by their network, and are listed without a place too
     steps:
-      # A table that mirrors a file takes no other rows.
-      - edit: { replace: ", mirror = true", with: "" }
       - push: places
         rows: [{ network: "100.64", city: New York, lat: 40.71, lon: -74.01 }]
       - push: hits

@@ -49,7 +49,7 @@ export function pollGbfs(options: GbfsOptions, context: SourceContext): Source {
   });
 }
 
-function documentOf(reply: Reply): JsonObject & { data: JsonObject } {
+export function documentOf(reply: Reply): JsonObject & { data: JsonObject } {
   if (!isUtf8(reply.body)) throw new FreshetError('invalid', 'the reply is not UTF-8, which GBFS requires');
   const document = parseJson(new TextDecoder().decode(reply.body));
   if (isObject(document) && isObject(document.data)) return { ...document, data: document.data };

@@ -21,15 +21,16 @@ export interface Reply {
   conditions: Conditions;
 }
 
+type Context = Pick<SourceContext, 'signal' | 'clock'>;
 type Response = Dispatcher.ResponseData;
 
 /** Gets whole replies. Its errors never name an address, which may hold a secret. */
 export class Client {
   readonly #agent = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
   readonly #options: PollOptions;
-  readonly #context: SourceContext;
+  readonly #context: Context;
 
-  constructor(options: PollOptions, context: SourceContext) {
+  constructor(options: PollOptions, context: Context) {
     this.#options = options;
     this.#context = context;
   }

@@ -53,7 +53,7 @@ export function misfit(text: string, type: string, dialect: Dialect): string {
   return `CASE WHEN ${isOneOf(`lower(${text})`, NULL_LIKE)} THEN ${hint} ELSE ${misspelling(text, type, dialect)} END`;
 }
 
-const NULL_LIKE = ['-', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'nil', '\\n'];
+export const NULL_LIKE = ['-', '?', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'nil', '\\n'];
 const shortName = (type: string): string => type.replace('TIMESTAMP WITH TIME ZONE', 'TIMESTAMPTZ');
 
 function misspelling(text: string, type: string, { options }: Dialect): string {

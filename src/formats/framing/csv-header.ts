@@ -4,7 +4,9 @@ import { lineEnd, skipMark, skipSpace } from './bytes.ts';
 import { CsvScanner, cellsOf } from './csv-syntax.ts';
 import type { CsvDialect } from './framing.ts';
 
-const LINES_SEARCHED = 50;
+/** How far down a header may be. */
+export const headerLines = 50;
+export const usualSeparators = [',', ';', '\t', '|'];
 const LONGEST_HEADER = 1 << 20;
 
 /**
@@ -22,8 +24,8 @@ export function findHeader(
   let best: { dialect: CsvDialect; end: number; score: number } | undefined;
   let firstLine: string | undefined;
   let start = skipMark(bytes, 0);
-  for (let line = 0; line < LINES_SEARCHED && skipSpace(bytes, start) < bytes.length; line++) {
-    for (const separator of given ? [given] : [',', ';', '\t', '|']) {
+  for (let line = 0; line < headerLines && skipSpace(bytes, start) < bytes.length; line++) {
+    for (const separator of given ? [given] : usualSeparators) {
       const end = new CsvScanner(bytes, separator, undefined, atEnd).end(start);
       if (end === bytes.length && !atEnd) break;
       const text = bytes.toString('utf8', start, Math.min(end, start + LONGEST_HEADER));

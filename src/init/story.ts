@@ -1,0 +1,191 @@
+// Chooses what a dashboard should show of some columns: when, where, how much, and of which kind.
+import { isQuantity } from '../dashboards/fields.ts';
+import { placesOf } from '../dashboards/map.ts';
+import { wordsOf } from '../dashboards/names.ts';
+import { relationOf } from '../dashboards/relation.ts';
+import type { Column } from '../sql/database.ts';
+import { isNumeric } from '../sql/types.ts';
+import { INSTANT } from './types.ts';
+
+/** A column with its value in each sampled row. Times and integers are numbers. */
+export interface Sampled extends Column {
+  values: (string | number | boolean | null)[];
+}
+
+export interface Story {
+  /** The event time, and the unit of the windows over it. */
+  time?: { column: Sampled; unit: string };
+  place?: { lat: Sampled; lon: Sampled; bounds?: [number, number, number, number] };
+  /** The numbers to average, the most telling first. */
+  measures: Sampled[];
+  /** The first of them, if a histogram would show more than one bar. */
+  spread?: Sampled;
+  /** A category with so few values that each can have a colour. */
+  kind?: Sampled;
+  /** The categories to rank. */
+  dimensions: Sampled[];
+  /** What to show of a single row. */
+  details: Sampled[];
+}
+
+const most = { measures: 2, dimensions: 3, colours: 8, details: 8, windows: 200 };
+
+const units = { SECOND: 1e3, MINUTE: 6e4, HOUR: 3.6e6, DAY: 8.64e7, WEEK: 6.048e8, MONTH: 2.63e9, YEAR: 3.156e10 };
+
+/** The words of a name that speak for a role, and against it. */
+const clues = {
+  time: [
+    /^(ts|time|timestamp|datetime|date|created|occurred|start|started|pickup)$/,
+    /^(updated|modified|end|ended|dropoff|expires|birth|born|deleted|string)$/,
+  ],
+  measure: [
+    /^(value|amount|price|cost|total|revenue|sales|quantity|duration|latency|speed|temperature|mag|magnitude|size|bytes|available|score)$/,
+    /^(error|accuracy|tz|offset|level|seq|index|heading|version|pid|dop)$/,
+  ],
+  dimension: [
+    /^(type|kind|category|status|state|level|severity|name|family|city|country|region|path|page|request|product|ip|host|service|login|user|response|referrer)$/,
+    /^(id|key|uuid|hash|protocol|version|zone|message|url|agent|value|number|license)$/,
+  ],
+} as const;
+
+export function storyOf(columns: Sampled[]): Story {
+  const time = timeOf(columns);
+  const place = placeOf(columns);
+  const rest = columns.filter((column) => column.type !== INSTANT && !isCoordinate(column));
+  const categories = categoriesOf(rest);
+  const numbers = rest.filter((column) => isMeasure(column) && !categories.includes(column));
+  const ranked = best(numbers, (column) => clueOf('measure', column) + filled(column));
+  const measures = ranked.filter((column, at) => at === 0 || clueOf('measure', column) > 0).slice(0, most.measures);
+  const kind = categories.find((column) => counts(column).size <= most.colours || usualShare(column, 4) > 0.85);
+  const others = categories.filter((column) => column !== kind);
+  const dimensions = (time && others.length >= most.dimensions ? others : categories).slice(0, most.dimensions);
+  const chosen = [time?.column, kind, ...dimensions, ...measures].filter((column) => column !== undefined);
+  const more = best(rest, (column) => (counts(column).size > 1 ? filled(column) + Number(isProse(column)) : 0.1));
+  const details = [...new Set([...chosen, ...more, ...columns])].slice(0, most.details);
+  return { time, place, measures, spread: measures.slice(0, 1).find(isSpread), kind, dimensions, details };
+}
+
+function timeOf(columns: Sampled[]): Story['time'] {
+  const times = columns.filter((column) => column.type === INSTANT && filled(column) >= 0.5);
+  const [column] = best(times, (one) => 3 + clueOf('time', one) + 2 * filled(one) + Number(counts(one).size > 1));
+  if (!column) return undefined;
+  const [from, to] = rangeOf(column, 0.01);
+  // Days have no hours to show.
+  const least = numbersOf(column).every((time) => time % units.DAY === 0) ? units.DAY : to > from ? 0 : units.MINUTE;
+  const [unit = 'YEAR'] = Object.entries(units).find(([, ms]) => ms >= least && to - from <= ms * most.windows) ?? [];
+  return { column, unit };
+}
+
+function placeOf(columns: Sampled[]): Story['place'] {
+  for (const place of placesOf(relationOf({ name: '', kind: 'stream', columns, key: ['_id'], appendOnly: true }))) {
+    if (!('lat' in place)) continue;
+    const [lat, lon] = [place.lat, place.lon].map(({ name }) => columns.find((column) => column.name === name));
+    if (!lat || !lon) continue;
+    const [[south, north], [west, east]] = [rangeOf(lat, 0.03), rangeOf(lon, 0.03)];
+    if (!(Math.max(-south, north) <= 90 && Math.max(-west, east) <= 180)) continue;
+    // A few rows at 0, 0 would otherwise shrink the others to a dot.
+    const size = Math.max(north - south, east - west);
+    const strays = size > 0 && Math.max(widthOf(lat, 0), widthOf(lon, 0)) > 20 * size;
+    const margin = size / 5;
+    const bounds = [west - margin, south - margin, east + margin, north + margin].map((edge, at) =>
+      Number((Math.sign(edge) * Math.min(Math.abs(edge), at % 2 ? 90 : 180)).toFixed(5)),
+    );
+    return { lat, lon, bounds: strays ? (bounds as [number, number, number, number]) : undefined };
+  }
+  return undefined;
+}
+
+/** Columns whose values repeat, the most telling first. Of two that say the same, one is kept. */
+function categoriesOf(columns: Sampled[]): Sampled[] {
+  const found = best(columns, (column) => {
+    const distinct = counts(column).size;
+    const clue = clueOf('dimension', column);
+    const labels = !isNumeric(column.type) || !isQuantity(column) || (clue > 0 && distinct <= most.colours);
+    const few = column.values.length < 20 ? 0.8 : clue > 0 ? 0.9 : 0.4;
+    if (!labels || distinct < 2 || distinct > few * present(column).length || lengthOf(column) > 120) return 0;
+    return (1.5 + clue) * filled(column) * (usualShare(column, 1) > 0.95 ? 0.2 : 1);
+  });
+  const same = (a: Sampled, b: Sampled): boolean => {
+    const pairs = new Set(a.values.map((value, at) => JSON.stringify([value, b.values[at]])));
+    const sizes = [a, b].map(({ values }) => new Set(values).size);
+    return pairs.size <= 1.05 * Math.max(...sizes) && Math.max(...sizes) < 1.6 * Math.min(...sizes);
+  };
+  const kept: Sampled[] = [];
+  for (const column of found) if (kept.length < 10 && !kept.some((other) => same(column, other))) kept.push(column);
+  return kept;
+}
+
+function isMeasure(column: Sampled): boolean {
+  const numbers = isQuantity(column) ? numbersOf(column) : [];
+  const counter =
+    numbers.length > 2 && numbers.every((number, at) => at === 0 || number === (numbers[at - 1] ?? 0) + 1);
+  return numbers.length >= column.values.length / 2 && !counter;
+}
+
+function isCoordinate({ name, type }: Sampled): boolean {
+  return isNumeric(type) && /^(lat|latitude|lon|lng|long|longitude)$/.test(wordsOf(name).at(-1) ?? '');
+}
+
+function isSpread(column: Sampled): boolean {
+  return counts(column).size > 5 && widthOf(column, 0.05) > widthOf(column, 0) / 20;
+}
+
+/** Words, unlike an id or an address. */
+function isProse(column: Sampled): boolean {
+  return present(column).filter((value) => String(value).includes(' ')).length > column.values.length / 2;
+}
+
+/** Those with a score above zero, the greatest first. Equals keep their order. */
+function best(columns: Sampled[], score: (column: Sampled) => number): Sampled[] {
+  return columns
+    .map((column) => ({ column, points: Math.round(10 * score(column)) }))
+    .filter(({ points }) => points > 0)
+    .sort((a, b) => b.points - a.points)
+    .map(({ column }) => column);
+}
+
+function clueOf(role: keyof typeof clues, { name }: Sampled): number {
+  const words = wordsOf(name);
+  const [good, bad] = clues[role].map((pattern) => words.some((word) => pattern.test(word)));
+  return bad ? -1 : Number(good);
+}
+
+function present({ values }: Sampled): Sampled['values'] {
+  return values.filter((value) => value !== null);
+}
+
+function filled(column: Sampled): number {
+  return present(column).length / column.values.length;
+}
+
+function lengthOf(column: Sampled): number {
+  return present(column).join('').length / present(column).length;
+}
+
+function counts(column: Sampled): Map<unknown, number> {
+  const found = new Map<unknown, number>();
+  for (const value of present(column)) found.set(value, (found.get(value) ?? 0) + 1);
+  return found;
+}
+
+/** The share of the values that are among the commonest few. */
+function usualShare(column: Sampled, few: number): number {
+  const commonest = [...counts(column).values()].sort((a, b) => b - a).slice(0, few);
+  return commonest.reduce((sum, count) => sum + count, 0) / present(column).length;
+}
+
+function numbersOf({ values }: Sampled): number[] {
+  return values.filter((value): value is number => Number.isFinite(value));
+}
+
+/** The least and the greatest number, without this share of them at either end. */
+function rangeOf(column: Sampled, trimmed: number): [number, number] {
+  const sorted = numbersOf(column).sort((a, b) => a - b);
+  const cut = Math.floor(sorted.length * trimmed);
+  return [sorted[cut] ?? Number.NaN, sorted.at(-1 - cut) ?? Number.NaN];
+}
+
+function widthOf(column: Sampled, trimmed: number): number {
+  const [least, greatest] = rangeOf(column, trimmed);
+  return greatest - least;
+}
