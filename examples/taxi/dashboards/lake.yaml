@@ -27,6 +27,7 @@ panels:
     from: ride_amount_per_hour
     where: *month
     x: pickup_hour
+    by: none
     y: *total
     width: 12
     height: 2
