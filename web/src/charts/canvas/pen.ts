@@ -81,7 +81,14 @@ export class Pen {
     if (this.measure(text) <= width) return text;
     const letters = [...text];
     let kept = Math.max(1, Math.ceil((letters.length * width) / this.measure(text)));
-    const cut = (): string => `${letters.slice(0, kept >> 1).join('').trimEnd()}…${letters.slice((kept >> 1) - kept).join('').trimStart()}`;
+    const cut = (): string =>
+      `${letters
+        .slice(0, kept >> 1)
+        .join('')
+        .trimEnd()}…${letters
+        .slice((kept >> 1) - kept)
+        .join('')
+        .trimStart()}`;
     while (kept > 1 && this.measure(cut()) > width) kept--;
     return cut();
   }

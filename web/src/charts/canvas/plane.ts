@@ -159,7 +159,10 @@ function withoutSharedStart(ticks: Tick[]): Tick[] {
     start = start.slice(0, -1).replace(/[\p{L}\p{N}]+$/u, '');
   }
   if (start.length < 4) return ticks;
-  return ticks.map(({ at, label }) => ({ at, label: label.startsWith(start) ? `…${label.slice(start.length)}` : label }));
+  return ticks.map(({ at, label }) => ({
+    at,
+    label: label.startsWith(start) ? `…${label.slice(start.length)}` : label,
+  }));
 }
 
 /** Breaks a text that is too wide at the space nearest its middle. */
