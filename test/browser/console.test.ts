@@ -110,11 +110,17 @@ test('completion knows the relations, their columns and the functions', async ({
   expect(await complete('FROM ', 'tum', 'TUMBLE')).toBe('FROM TUMBLE(relation, time, INTERVAL 1 MINUTE)');
   expect(await complete('SELECT ', 'dista', 'distance_m')).toBe('SELECT distance_m(lat1, lon1, lat2, lon2)');
 
+  await write('FROM ');
+  await editor.pressSequentially('rides');
+  await expect(labels).toHaveText(['rides', 'riders']);
+  await expectAccessible(page);
+  await editor.press('Enter');
+  expect(await text()).toBe('FROM rides\n');
+
   await write('FROM riders SELECT ');
   await editor.press('Control+Space');
   await expect(labels.filter({ hasText: 'trips' })).toBeVisible();
   await expect(labels.filter({ hasText: 'minutes' })).toHaveCount(0);
-  await expectAccessible(page);
   await screenshots(page, 'console-completion');
 });
 

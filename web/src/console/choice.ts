@@ -43,7 +43,8 @@ export function relationOfAnswer(answer: Answer): Relation {
       wordsOf(column.name).includes('cell') &&
       rows.every((row) => /^[0-9b-hjkmnp-z]{0,12}$/.test(String(row[column.name] ?? ''))),
   }));
-  return relationOf({ name, kind: 'query', columns, key: key ?? ['_id'], appendOnly: false }, traits);
+  // Rows that are not grouped are events.
+  return relationOf({ name, kind: 'query', columns, key: key ?? ['_id'], appendOnly: !key }, traits);
 }
 
 /** What the result seems to be grouped by: all but its amounts, and as many leading integers as it takes. */

@@ -24,7 +24,9 @@ export function completionOf(relationsNow: () => RelationInfo[]): CompletionSour
       return schemaCompletionSource({ dialect, schema })(context);
     }
     const relationDue = beforeRelation.test(before);
-    if (!text && !context.explicit && !(relationDue && !before.includes('\n', before.length - 1))) return null;
+    // Enter after an alias must not take a suggestion.
+    const wanted = relationDue ? !before.endsWith('\n') || text : text.length > 1 && !/\bas\s+$/i.test(before);
+    if (!wanted && !context.explicit) return null;
     const options = relationDue
       ? [...relations.map(relationOption), ...tableFunctions.map(callOption)]
       : [

@@ -4,6 +4,7 @@ import {
   closeBrackets,
   closeBracketsKeymap,
   closeCompletion,
+  selectedCompletion,
   snippet,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
@@ -41,6 +42,15 @@ const typingOverSelection = EditorView.domEventHandlers({
   },
 });
 
+/** After a word that is whole already, Enter starts a new line. */
+function leaveWholeWord(view: EditorView): boolean {
+  const { state } = view;
+  const word = state.wordAt(state.selection.main.head);
+  const typed = word && state.sliceDoc(word.from, word.to).toLowerCase();
+  if (typed === selectedCompletion(state)?.label.toLowerCase().split('.').at(-1)) closeCompletion(view);
+  return false;
+}
+
 interface Host {
   relations(): RelationInfo[];
   run(): void;
@@ -65,6 +75,7 @@ export class Editor extends Store<string> {
     };
     const extensions = [
       Prec.highest(keymap.of(['Ctrl-Enter', 'Meta-Enter'].map((key) => ({ key, run })))),
+      Prec.highest(keymap.of([{ key: 'Enter', run: leaveWholeWord }])),
       keymap.of([{ key: 'Tab', run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       [dialect, look, mistake, history(), lineNumbers(), bracketMatching(), closeBrackets(), EditorView.lineWrapping],
       typingOverSelection,
