@@ -30,7 +30,8 @@ try {
     Array.from({ length: points }, (_, id) => vehicleAt(id, points, 0)),
   );
   // The tests composite in software, where the main thread waits to read each frame back. A user's browser does not.
-  const browser = await launchChromium([]);
+  // The process that stands in for a graphics card gives way, since a real one takes no processor from the page.
+  const browser = await launchChromium(['--gpu-launcher=nice -n 19']);
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.on('pageerror', (error) => fail(`The page threw: ${error.message}`));

@@ -16,7 +16,7 @@ const spy = `{
   };
   gl.drawArrays = function (mode, first, count) {
     drawArrays.call(this, mode, first, count);
-    if (mode !== this.POINTS) return;
+    if (mode !== this.POINTS || count === 1) return;
     Object.assign(spy, { gl: this, buffer: this.getParameter(this.ARRAY_BUFFER_BINDING), count });
     if (spy.uploaded) spy.onDrawn?.();
   };

@@ -84,10 +84,12 @@ export class MarksLayer implements CustomLayerInterface {
     const { vertices } = this.#shader;
     for (let band = 1; band < edges.length; band++) {
       gl.uniform2fv(at('band'), edges.slice(band - 1, band + 1));
+      // If only the point under the pointer is stressed, its pass skips the others.
+      const alone = edges[band] === 3 && !look.choosing ? look.hovered : undefined;
       for (let copy = -copies; copy <= copies; copy++) {
         gl.uniform1f(at('shift'), copy * WORLD * unit);
         if (vertices) gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, vertices, marks.count);
-        else gl.drawArrays(gl.POINTS, 0, marks.count);
+        else gl.drawArrays(gl.POINTS, alone ?? 0, alone === undefined ? marks.count : 1);
       }
     }
     gl.bindVertexArray(null);

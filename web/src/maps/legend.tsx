@@ -46,8 +46,8 @@ function Ramp({ field, tint: { variables, scale } }: { field: Field; tint: Tint 
   const [low, high] = scale.domain;
   const stops = variables.slice(0, STOPS).map((variable) => `var(${variable})`);
   const middle = low + (high - low) * 0.5 ** (1 / scale.power);
-  // There is no half of a count.
-  const ticks = isWhole(field) && !Number.isInteger(middle) ? [low, high] : [low, middle, high];
+  // There is no half of a count, and whole ends read best without a fraction between them.
+  const ticks = scale.domain.every(Number.isInteger) && !Number.isInteger(middle) ? [low, high] : [low, middle, high];
   return (
     <figure>
       <figcaption>{field.label}</figcaption>
@@ -68,7 +68,7 @@ function Sizes({ field, scene, named }: { field: Field; scene: Scene; named: boo
     <figure>
       <figcaption className={named ? undefined : 'visually-hidden'}>{field.label}</figcaption>
       <ul className="map-sizes">
-        {(isWhole(field) && lesser < 1 ? [greatest] : [lesser, greatest]).map((size) => {
+        {(/INT(EGER)?$/.test(field.type) && lesser < 1 ? [greatest] : [lesser, greatest]).map((size) => {
           const height = 2 * radiusOf(kind, size / greatest, scene.radii());
           return (
             <li key={size}>
@@ -80,10 +80,6 @@ function Sizes({ field, scene, named }: { field: Field; scene: Scene; named: boo
       </ul>
     </figure>
   );
-}
-
-function isWhole({ type }: Field): boolean {
-  return /INT(EGER)?$/.test(type);
 }
 
 function tick(value: number, { unit }: Field): string {

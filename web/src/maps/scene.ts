@@ -152,7 +152,8 @@ export class Scene extends Store<number> {
   }
 
   #measure({ clientWidth, clientHeight }: HTMLElement): void {
-    this.#area = clientWidth * clientHeight;
+    // The marks seldom fill a long, narrow map.
+    this.#area = Math.min(clientWidth * clientHeight, 1.5 * Math.min(clientWidth, clientHeight) ** 2);
     this.#magnification = magnification();
   }
 

@@ -67,6 +67,7 @@ export function layersOf(color: (variable: string) => string, dark: boolean): La
       layout: {
         'text-field': ['to-string', ['get', 'name']],
         'text-font': ['Inter Variable'],
+        'text-padding': 12,
         'text-size': 11 * magnification(),
       },
       paint: { 'text-color': color('--muted'), 'text-halo-color': land, 'text-halo-width': 1 },
