@@ -14,9 +14,10 @@ import { liveRoute, MESSAGE_LIMIT } from './live.ts';
 import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi/document.ts';
 import { pageRoutes } from './page.ts';
-import { problem, problemOf, sendProblem } from './problem.ts';
+import { problemOf, sendProblem } from './problem.ts';
 import { readRoutes } from './reads.ts';
 import { sqlRoute } from './sql.ts';
+import { refuseUnknownRoutes } from './unrouted.ts';
 
 export interface AppOptions {
   access: Access;
@@ -53,9 +54,8 @@ export async function guardedApp(basePath: string, { access, clock, log }: AppOp
     }
     return sendProblem(reply, document);
   });
-  return app.setNotFoundHandler(({ method, url }, reply) =>
-    sendProblem(reply, problem(404, `no route ${method} ${basePath}${url.slice(1)}`)),
-  );
+  refuseUnknownRoutes(app, basePath);
+  return app;
 }
 
 /** `page` is the folder of the built page. */

@@ -10,6 +10,7 @@ import { projectApp } from './app.ts';
 import type { Context, Sibling } from './context.ts';
 import { Drain } from './drain.ts';
 import { type Lot, lobbyApp } from './lobby.ts';
+import { refuseMalformed } from './unrouted.ts';
 import { WebSocketOnlyRequest } from './upgrade.ts';
 
 export interface SiteOptions {
@@ -68,6 +69,7 @@ export async function openSite(options: SiteOptions): Promise<Site> {
   server.on('request', async (request, response) => {
     if (drain.admit(request, response)) (await appFor(request)).routing(request, response);
   });
+  server.on('clientError', refuseMalformed);
   server.on('upgrade', async (request, socket, head) => {
     // Node has taken its own listener off the socket, and the client may leave while its project opens.
     socket.on('error', () => socket.destroy());

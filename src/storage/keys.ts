@@ -45,8 +45,14 @@ export class Keys {
   async load(): Promise<void> {
     for (const path of this.#store.manifest.keys ?? []) {
       const lines = (await readFile(this.#store.path(path), 'utf8')).split('\n');
+      const { arrived } = answerOf(lines.at(-1) as string);
       const shelf: Shelf = { path, lines: new Map(), bytes: 0, newest: 0 };
-      for (const line of lines) this.#index.set(place(shelf, answerOf(line), line), line);
+      for (const line of lines) {
+        // Parsing each line would hold up the start.
+        const id = line.slice('["'.length, line.indexOf('",'));
+        place(shelf, { id, arrived }, line);
+        this.#index.set(id, line);
+      }
       this.#shelves.push(shelf);
     }
   }
@@ -115,11 +121,10 @@ function lineOf({ id, request, arrived, receipt }: Answer): string {
   return JSON.stringify([id, request, arrived, receipt] satisfies Line);
 }
 
-function place(shelf: Shelf, { id, arrived }: Answer, line: string): string {
+function place(shelf: Shelf, { id, arrived }: Pick<Answer, 'id' | 'arrived'>, line: string): void {
   shelf.lines.set(id, line);
   shelf.bytes += line.length;
   shelf.newest = Math.max(shelf.newest, arrived);
-  return id;
 }
 
 /** Adds an answer to the last shelf or a new one, and gives its line. */

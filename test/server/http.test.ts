@@ -165,7 +165,7 @@ test('carries several subscriptions on one WebSocket, and outlives bad messages'
   expect(await next()).toMatchObject({ id: 1, event: 'snapshot', data: { rows: [{ page: 'a', hits: 1 }] } });
   await post(`${api}/streams/clicks`, '{"page":"b"}\n{"page":"b"}');
   const overtaken = { upsert: [{ page: 'b', hits: 2 }], remove: [{ page: 'a' }] };
-  expect(await next()).toEqual({ id: 1, event: 'change', data: overtaken });
+  expect(await next()).toEqual({ id: 1, event: 'change', ms: expect.any(Number), data: overtaken });
 
   send({ id: 1, unsubscribe: true });
   send({ id: 'b', subscribe: 'clicks_on', parameters: { page: 'b' } });

@@ -3,9 +3,16 @@ import { answer, content, contentEncoding, listOf, objectOf, problems, ref, text
 
 const anyObject = { type: 'object', additionalProperties: true };
 
-function get(operationId: string, summary: string, responses: object): object {
-  return { get: { operationId, tags: ['service'], summary, responses: { ...problems(), ...responses } } };
+function operation(operationId: string, summary: string, responses: object): object {
+  return { operationId, tags: ['service'], summary, responses: { ...problems(), ...responses } };
 }
+
+const get = (...parts: Parameters<typeof operation>): object => ({ get: operation(...parts) });
+
+const standing = answer(
+  'A stranger has no role.',
+  objectOf({ signedIn: { type: 'boolean' } }, { role: { ...text, enum: ['admin', 'read', 'write'] } }),
+);
 
 export const servicePaths: Record<string, object> = {
   '/api/v1/sql': {
@@ -55,6 +62,11 @@ export const servicePaths: Record<string, object> = {
   '/api/v1/dashboards': get('dashboards', 'Describe the dashboards', {
     200: answer('The dashboards, with their defaults filled in.', objectOf({ dashboards: listOf(anyObject) })),
   }),
+  '/api/v1/session': {
+    get: operation('session', "Tell the caller's role", { 200: standing }),
+    post: operation('signIn', 'Trade a token for the cookie that the page uses', { 200: standing }),
+    delete: operation('signOut', 'Remove that cookie', { 204: { description: 'It is removed.' } }),
+  },
   '/api/v1/openapi.json': get('openapi', 'Describe this API', { 200: answer('This document.', anyObject) }),
   '/healthz': get('health', 'Tell whether the project is ready', { 200: answer('It is.', objectOf({ status: text })) }),
   '/metrics': get('metrics', "Give the pipeline's counters", { 200: answer('Prometheus text.', text, 'text/plain') }),
