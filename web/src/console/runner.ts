@@ -11,7 +11,7 @@ export interface Answer {
   truncated?: boolean;
 }
 
-export type Mistake = Failure & { position?: Position };
+type Mistake = Failure & { position?: Position };
 
 /** `number` counts the runs. */
 export type Outcome = { sql: string; number: number; ms: number } & (
