@@ -84,7 +84,7 @@ function originOf(blueprint: Blueprint, plan: RelationPlan | QueryPlan): Origin 
   const { key } = feedShapeOf(blueprint, name.toLowerCase());
   if (!('shape' in plan)) {
     const columns = plan.columns.map((column) => ({ ...column, field: column.name }));
-    return { name, key, columns, identity: ['__place'], order: '' };
+    return { name, key, columns, identity: ['__place'], order: '', sorted: true };
   }
   const { columns, window, arrival, key: fields } = plan.shape;
   const identity = [...arrival, ...fields.filter((field) => !arrival.includes(field))];

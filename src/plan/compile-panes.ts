@@ -3,7 +3,7 @@ import { type CompileContext, type Flow, openScope, seal, unique, withoutWindow 
 import { type Aggregate, fieldsIn, type Windowing } from './operators.ts';
 import { type Call, groupBy, partials } from './partials.ts';
 import { listOf, type Sql } from './stages.ts';
-import { floorTo, timeLike } from './windows.ts';
+import { floorTo, timeOfType } from './windows.ts';
 
 /** Whether this groups by fixed windows that it reads in no other way, so that a row needs only its pane. */
 export function sharesPanes({ input, groups, aggregates }: Aggregate): boolean {
@@ -67,7 +67,7 @@ export async function overPanes(
     return `SELECT * EXCLUDE (__present, __window), (${ends[0]})::BIGINT + __window * ${slideMs} AS ${fields.at}
       FROM (SELECT ${list.join(', ')} FROM (${state})${groupBy(keys)}) WHERE (__present >> __window) & 1 = 1`;
   };
-  const bound = (ms: string): string => timeLike(`(${ms}) * 1000`, `NULL::${type}`);
+  const bound = (ms: string): string => timeOfType(`(${ms}) * 1000`, type as string);
   const bounds = [`${bound(`${fields.at} - ${sizeMs}`)} AS ${fields.start}`, `${bound(fields.at)} AS ${fields.end}`];
   return openScope(
     input,

@@ -79,6 +79,12 @@ export function timeLike(micros: string, like: string): string {
   return byZone(like, `make_timestamptz(${micros})`, `make_timestamp(${micros})`);
 }
 
+/** The same for a type that is known, which is planned in less time. */
+export function timeOfType(micros: string, type: string): string {
+  if (type === 'TIMESTAMP WITH TIME ZONE') return `make_timestamptz(${micros})`;
+  return type === 'TIMESTAMP' ? `make_timestamp(${micros})` : `make_timestamp(${micros})::${type}`;
+}
+
 function byZone(like: string, zoned: string, plain: string): string {
   return `CASE WHEN typeof(${like}) = 'TIMESTAMP WITH TIME ZONE' THEN cast_to_type(${zoned}, ${like}) ELSE cast_to_type(${plain}, ${like}) END`;
 }
@@ -137,7 +143,7 @@ export function newestFixedEnd({ slideMs, sizeMs }: { slideMs: number; sizeMs: n
 
 /** A SELECT of `start_ms` and `end_ms` for the windows that hold any of these times, of the given type. */
 export function windowsHolding(spec: WindowSpec, type: string, times: string): string {
-  const input = `SELECT ${timeLike('__ms * 1000', `NULL::${type}`)} AS __time FROM ${times} AS __times(__ms)`;
+  const input = `SELECT ${timeOfType('__ms * 1000', type)} AS __time FROM ${times} AS __times(__ms)`;
   const fields = { start: '__start', end: '__end', at: 'end_ms' };
   return `SELECT epoch_ms(__start) AS start_ms, end_ms FROM (${windowedRows(input, spec, { time: '__time', keys: [], fields })})`;
 }

@@ -36,7 +36,7 @@ function encode(value: string, type: DataType, depth: number): string {
 
 function encodeScalar(value: string, type: string): string {
   if (wideIntegers.has(type)) {
-    return `CASE WHEN abs(try_cast(${value} AS DOUBLE)) <= ${Number.MAX_SAFE_INTEGER} THEN to_json(${value}::BIGINT) ELSE to_json(${value}::VARCHAR) END`;
+    return `CASE WHEN try_cast(${value} AS DOUBLE) BETWEEN ${Number.MIN_SAFE_INTEGER} AND ${Number.MAX_SAFE_INTEGER} THEN ${value}::BIGINT::JSON ELSE to_json(${value}::VARCHAR) END`;
   }
   if (type.startsWith('DECIMAL')) {
     const digits = `length(trim(translate(${value}::VARCHAR, '-.', ''), '0'))`;

@@ -281,3 +281,16 @@ test('with `recent`, a subscription starts at the last refresh and then catches 
   const later = await follow(freshet, 'summed', { range: { since: at(-500) }, recent: true });
   expect(sorted(later.rows.values())).toEqual(sorted([{ name: 'a', rows: 1 }]));
 });
+
+test("a query's rows keep their ids as they grow from few to many", async () => {
+  const { freshet } = await project(
+    'CREATE STREAM e (n INTEGER); CREATE QUERY halves() AS SELECT n // 2 AS half FROM e;',
+  );
+  const numbers = (from, length) => Array.from({ length }, (_, index) => ({ n: from + index }));
+  await freshet.push('e', numbers(0, 10));
+  const held = await follow(freshet, 'halves', {});
+  await freshet.push('e', numbers(10, 5000));
+  await freshet.settle();
+  const { upsert, remove } = JSON.parse(held.events[1].json);
+  expect([upsert.length, remove.length, held.rows.size]).toEqual([5000, 0, 5010]);
+});

@@ -2,14 +2,12 @@ import type { ReadOptions } from '../../api.ts';
 import type { Connection } from '../../sql/database.ts';
 import type { Core } from '../core.ts';
 import { type NamedReading, readingOf } from '../reading.ts';
-import { fewRows, joinRows } from '../results.ts';
+import { fewRows } from '../results.ts';
 import { wholeRows } from '../selection/summaries.ts';
 import type { Snapshot } from '../views/snapshot.ts';
 import { axisOf } from './feed-shape.ts';
-import { changeOf, encodings, snapshotOf, type Tracker, type Update } from './tracker.ts';
-
-// JSON holds no control characters as they are.
-const separator = '\u0001';
+import { rowTexts } from './row-texts.ts';
+import { changeOf, snapshotOf, type Tracker, type Update } from './tracker.ts';
 
 /** A view with a successor is not searched again and again past this size. */
 const maxScannedRows = 100_000;
@@ -49,6 +47,7 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
         thinned && !many
           ? await readingOf(core, name, { ...options, summary: { ...thinned, pixels: Infinity } })
           : reading;
+      const byContent = core.blueprint.queries.has(name) && !summary;
       const before = shown;
       const run = async (snapshot: Snapshot, connection: Connection): Promise<Run> => {
         if (successor && (snapshot.view(name)?.result.facts.rows ?? 0) > maxScannedRows) return {};
@@ -56,9 +55,14 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
         const continues = !!cursor && cursor.basis === before?.cursor?.basis;
         const from = continues ? before?.cursor?.through : undefined;
         const worthTrying = !many && (thinned || limit > few);
-        const tried = worthTrying ? await rowsOf(simpler, snapshot, connection, few, from) : undefined;
+        const tried = worthTrying
+          ? await rowTexts(simpler, snapshot, connection, { limit: few, from, byContent })
+          : undefined;
         if (successor && tried?.more) return {};
-        const { rows } = tried && !tried.more ? tried : await rowsOf(reading, snapshot, connection, limit, from);
+        const { rows } =
+          tried && !tried.more
+            ? tried
+            : await rowTexts(reading, snapshot, connection, { limit: limit, from, byContent });
         return { read: rows.slice(0, limit), cursor, continues };
       };
       const recent = options.recent && !before ? await core.views.readRecent(reading.ids, run) : undefined;
@@ -93,19 +97,6 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
     },
     close: async () => heir?.close(),
   };
-}
-
-/** The JSON of each row. */
-async function rowsOf(
-  reading: NamedReading,
-  snapshot: Snapshot,
-  connection: Connection,
-  limit: number,
-  from: number | undefined,
-): Promise<{ rows: string[]; more: boolean }> {
-  const { row, hidden } = encodings(reading);
-  const { text, more } = await joinRows(connection, reading.rows(snapshot, hidden, from), row, { separator, limit });
-  return { rows: text ? text.split(separator) : [], more };
 }
 
 /** From a row's JSON to its key's. */

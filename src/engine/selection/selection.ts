@@ -21,6 +21,8 @@ export interface Origin {
   identity: string[];
   /** Its own ORDER BY. */
   order: string;
+  /** Its rows come in the order of `identity`. */
+  sorted?: boolean;
 }
 
 export interface Selection {
@@ -70,7 +72,11 @@ export async function selectionOf(
     const fieldsOf = (name: string): string[] => (name === '_id' ? origin.identity : [find(name, 'to order by').field]);
     const sorting = [...orderTerms(options.order ?? [], fieldsOf), origin.order, ...origin.identity].filter(Boolean);
     const orderBy = sorting.length > 0 ? `\nORDER BY ${sorting.join(', ')}` : '';
-    return { ...common, columns: publicColumns, select: (from, id) => visible(from, id) + orderBy };
+    return {
+      ...common,
+      columns: publicColumns,
+      select: (from, id) => visible(from, id) + (origin.sorted && !id && !options.order?.length ? '' : orderBy),
+    };
   }
   const columns = 'key' in summary.result ? summary.result.columns : [...publicColumns, ...summary.result.added];
   const findResult = columnFinder(

@@ -72,11 +72,14 @@ export async function sessionPortion(
   const earliest = await dirt.earliest(connection);
   if (earliest === Infinity) return [];
   const from = Math.max(earliest, frozenThrough + 1);
+  const exists = async (rows: string): Promise<boolean> =>
+    (await connection.rows(`SELECT 1 FROM (${rows}) LIMIT 1`)).length > 0;
   for (let reach = 16 * gapMs; ; reach *= 16) {
     const rows = `__t >= ${from - reach}`;
-    const { cut } = await connection.row<{ cut: boolean }>(
-      `SELECT count(*) > 0 AS cut FROM (${sessions(stateSince(rows))}) WHERE end_ms >= ${from} AND start_ms <= ${from - reach + gapMs}`,
-    );
+    const edge = from - reach + gapMs;
+    const cut =
+      (await exists(stateSince(`${rows} AND __t <= ${edge}`))) &&
+      (await exists(`FROM (${sessions(stateSince(rows))}) WHERE end_ms >= ${from} AND start_ms <= ${edge}`));
     if (!cut) return [{ rows, keep: (at) => `${at} >= ${from}`, windows: { from, to: Infinity } }];
   }
 }
