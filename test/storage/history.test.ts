@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bulk, plainDuckDB, project } from '../engine/project.ts';
 
@@ -43,7 +43,7 @@ test('a time filter skips the files outside it', async () => {
   for (const path of [first, last]) writeFileSync(join(site.data, path), 'not Parquet');
   const total = async (from) => (await site.query(`SELECT sum(n) AS n FROM ${from}`))[0].n;
 
-  await expect(total('e')).rejects.toThrow(first);
+  await expect(total('e')).rejects.toThrow(basename(first));
   expect(await total("e WHERE ts >= '2026-03-01' AND ts < '2026-04-01'")).toBe(16);
   expect(await total("e AS x WHERE x.ts BETWEEN DATE '2026-03-02' AND now() - INTERVAL 2 MONTH")).toBe(13);
   expect(await total("TUMBLE(e, ts, INTERVAL 1 WEEK) WHERE window_start = '2026-02-23'")).toBe(3);
