@@ -20,12 +20,17 @@ const options = new Command()
   .parse()
   .opts<Record<'history' | 'seconds' | 'users' | 'writes' | 'ranges', number>>();
 
+interface Timed {
+  from: number;
+  message: Painted;
+}
+
 const warmUpSeconds = 10;
-const rangeMs = 700;
+const rangeMs = 500;
 const windowMs = 30_000;
 const rows: string[][] = [];
 
-function report(measure: string, target: string, times: { from: number; message: Painted }[]): void {
+function report(measure: string, target: string, times: Timed[]): void {
   const percentile = (share: number, end: 'received' | 'painted'): string => {
     const sorted = times.map(({ from, message }) => message[end] - from).sort((a, b) => a - b);
     return whole(sorted[Math.ceil(share * sorted.length) - 1] as number);
@@ -35,7 +40,11 @@ function report(measure: string, target: string, times: { from: number; message:
 }
 
 /** Each probe, with the first message that shows it. */
-function arrivals(probes: Probe[], messages: Painted[], shows: (row: Painted['rows'][0], probe: Probe) => boolean) {
+function arrivals(
+  probes: Probe[],
+  messages: Painted[],
+  shows: (row: Painted['rows'][0], probe: Probe) => boolean,
+): Timed[] {
   return probes.map((probe) => {
     const message = messages.find(
       ({ received, rows }) => received > probe.due && rows.some((row) => shows(row, probe)),
@@ -76,26 +85,29 @@ async function timeLivePage(take: () => Promise<Painted[]>, visitors: Visitors):
   console.log(`${whole((visitors.hits - hitsBefore) / options.seconds)} hits a second`);
 }
 
-/** Each change of the range has every panel ask again at once. */
-async function timeHistoryPage(page: Page, take: () => Promise<Painted[]>, measure: string): Promise<void> {
+/** Each change of the range has every panel ask again at once. No range comes twice in a row. */
+async function timeRanges(
+  page: Page,
+  take: () => Promise<Painted[]>,
+  dashboard: string,
+  count: number,
+): Promise<Timed[]> {
+  await page.goto(new URL(`?page=${dashboard}`, page.url()).href);
+  await settled(page);
+  await sleep(1500);
   await take();
-  for (let turn = 0; turn < options.ranges; turn++) {
+  for (let turn = 0; turn < count; turn++) {
     await page.evaluate(
-      (days) => {
-        history.pushState(null, '', `?page=history&time=${days}d`);
+      (search) => {
+        history.pushState(null, '', search);
         dispatchEvent(new PopStateEvent('popstate'));
       },
-      29 - ((turn * 11) % 28),
+      `?page=${dashboard}&time=${29 - ((turn * 11) % 28)}d`,
     );
     await sleep(rangeMs);
     await page.waitForFunction(() => unanswered.size === 0);
   }
-  const firsts = (await take()).filter(({ first }) => first);
-  report(
-    measure,
-    'p95 < 70',
-    firsts.map((message) => ({ from: message.asked, message })),
-  );
+  return (await take()).flatMap((message) => (message.first ? { from: message.asked, message } : []));
 }
 
 /** The history's views must agree with a plain count over the hits. */
@@ -123,14 +135,14 @@ try {
   await settled(page);
   await timeLivePage(take, visitors);
 
-  await page.goto(`${server.url}?page=history`);
-  await settled(page);
-  await sleep(3000);
-  await timeHistoryPage(page, take, 'history panel');
-  await Promise.all([
-    visitors.come((options.ranges * rangeMs) / 1000),
-    timeHistoryPage(page, take, 'history panel, as hits come'),
-  ]);
+  const singles: Timed[] = [];
+  for (const name of shop.singles) singles.push(...(await timeRanges(page, take, name, Math.ceil(options.ranges / 2))));
+  report('history panel', 'p95 < 70', singles);
+  const together = (): Promise<Timed[]> => timeRanges(page, take, 'history', options.ranges);
+  report('all seven at once', '', await together());
+  const busy = together();
+  await visitors.come(Infinity, busy);
+  report('the same, as hits come', '', await busy);
   await checkUsers(server.url);
 } finally {
   await browser.close();

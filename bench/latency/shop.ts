@@ -1,6 +1,7 @@
 // The web example, with a long history.
-import { cp, mkdir } from 'node:fs/promises';
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
 import { writeBacklog } from '../../examples/web/simulator/backlog.ts';
 import { cached, cachePath, cli, emptyDirectory, execute, root } from '../harness.ts';
 
@@ -9,6 +10,8 @@ export interface Shop {
   env: Record<string, string>;
   /** The file to which new hits are added. */
   log: string;
+  /** Added dashboards, each of which has one panel of the history page. */
+  singles: string[];
 }
 
 /** A copy of the example that has read `hits` lines, of the four weeks until today. */
@@ -24,5 +27,21 @@ export async function shopWith(hits: number): Promise<Shop> {
     }),
   );
   await cp(data, join(directory, '.freshet'), { recursive: true });
-  return { directory, env: { ACCESS_LOG: 'logs/*.log' }, log: join(directory, 'logs/live.log') };
+  return {
+    directory,
+    env: { ACCESS_LOG: 'logs/*.log' },
+    log: join(directory, 'logs/live.log'),
+    singles: await addSingles(directory),
+  };
+}
+
+async function addSingles(directory: string): Promise<string[]> {
+  const history: { panels: object[] } = parse(await readFile(join(directory, 'dashboards/history.yaml'), 'utf8'));
+  return Promise.all(
+    history.panels.map(async (panel, index) => {
+      const single = { ...history, title: `${index}`, position: 10 + index, panels: [panel] };
+      await writeFile(join(directory, `dashboards/single${index}.yaml`), stringify(single));
+      return `single${index}`;
+    }),
+  );
 }

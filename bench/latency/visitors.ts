@@ -28,10 +28,15 @@ export class Visitors {
     appendFileSync(log, this.#traffic.until(Date.now()).join(''));
   }
 
-  /** Each write has the hits since the last, and a probe. */
-  async come(seconds: number): Promise<void> {
+  /** Each write has the hits since the last, and a probe. It stops early once `until` settles. */
+  async come(seconds: number, until?: Promise<unknown>): Promise<void> {
     const start = now();
-    for (let write = 0; write < seconds * this.#writesPerSecond; write++) {
+    let writes = seconds * this.#writesPerSecond;
+    const stop = (): void => {
+      writes = 0;
+    };
+    until?.then(stop, stop);
+    for (let write = 0; write < writes; write++) {
       const due = start + (write * 1000) / this.#writesPerSecond;
       await sleep(Math.max(0, due - now()));
       const lines = [...this.#traffic.until(due), this.#probe(due)];

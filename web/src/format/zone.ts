@@ -23,6 +23,7 @@ export class Zone {
   readonly #monthAndYear: Intl.DateTimeFormat;
   readonly #date: Intl.DateTimeFormat;
   readonly #offsets = new Map<number, number>();
+  #stamped = { second: Number.NaN, text: '' };
 
   constructor(timeZone: string) {
     // Swedish dates read `2026-01-31 23:59:59`.
@@ -34,7 +35,10 @@ export class Zone {
 
   /** `2026-01-31 23:59:59` */
   stamp(at: number): string {
-    return this.#parts.format(at);
+    // The lines of a log mostly share their second.
+    const whole = Math.floor(at / second);
+    if (this.#stamped.second !== whole) this.#stamped = { second: whole, text: this.#parts.format(at) };
+    return this.#stamped.text;
   }
 
   /** What this zone's clocks show at an instant, held as if it were UTC. */

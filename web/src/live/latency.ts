@@ -10,9 +10,14 @@ export interface Spread {
 export type Measure = 'load' | 'event';
 
 const keptSamples = 200;
+/** Showing each new sample would double the frames of a busy page. */
+const calmMs = 1000;
 
 /** The latest times until the screen, in milliseconds. */
 export class Latency extends Store<Record<Measure, number[]>> {
+  readonly #samples: Record<Measure, number[]> = { load: [], event: [] };
+  #timer: number | undefined;
+
   constructor() {
     super({ load: [], event: [] });
   }
@@ -22,11 +27,17 @@ export class Latency extends Store<Record<Measure, number[]>> {
     if (causes.length === 0) return;
     // A task that is queued during a frame runs once the frame has been painted.
     setTimeout(() => {
-      const samples = { ...this.get() };
+      const samples = this.#samples;
       for (const { measure, since } of causes) {
         samples[measure] = [...samples[measure], performance.now() - since].slice(-keptSamples);
       }
-      this.set(samples);
+      this.#timer ??= window.setTimeout(
+        () => {
+          this.#timer = undefined;
+          this.set({ ...samples });
+        },
+        calmMs - (performance.now() % calmMs),
+      );
     });
   }
 }
