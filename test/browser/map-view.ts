@@ -30,7 +30,7 @@ export async function projectionOf(canvas) {
 }
 
 /** For each pixel, which of the page's CSS variables (or `#rrggbb` colours) is nearest to what the screen shows. */
-export async function colorsAt(canvas, pixels, candidates) {
+async function colorsAt(canvas, pixels, candidates) {
   const page = canvas.page();
   const png = await page.screenshot({ clip: await canvas.boundingBox() });
   return page.evaluate(
