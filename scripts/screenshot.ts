@@ -16,10 +16,13 @@ try {
     // It answers once every example has its history.
     await fetch(new URL('healthz', demo.url));
     const page = await browser.newPage({ viewport: { width: 1440, height: 1010 }, locale: 'en-US' });
-    await page.goto(demo.url);
-    await expect(page.locator('[data-status="live"]').first()).toBeVisible(patience);
-    await expect(page.locator('[data-status]:not([data-status="live"])')).toHaveCount(0, patience);
-    await page.waitForTimeout(watchingMs);
+    // The first visit finds the server still busy with that history.
+    for (let visit = 0; visit < 2; visit++) {
+      await page.goto(demo.url);
+      await expect(page.locator('[data-status="live"]').first()).toBeVisible(patience);
+      await expect(page.locator('[data-status]:not([data-status="live"])')).toHaveCount(0, patience);
+      await page.waitForTimeout(watchingMs);
+    }
     await page.screenshot({ path });
     console.log(path);
   } finally {
