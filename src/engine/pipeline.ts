@@ -17,8 +17,6 @@ import type { Dashboards } from '../dashboards/read.ts';
 import { FreshetError, messageOf } from '../error.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
-import { lookUpRelation } from '../plan/catalog.ts';
-import { inputIdOf } from '../plan/inputs.ts';
 import { revealsRejects } from '../plan/origins.ts';
 import type { Diagnostic } from '../project/diagnostic.ts';
 import { renderDiagnostics } from '../project/render.ts';
@@ -28,7 +26,7 @@ import { type Blueprint, isError, requireConnectors } from './blueprint.ts';
 import type { Core } from './core.ts';
 import { describeRelations } from './describe.ts';
 import { conflictsOf, enforce } from './edit.ts';
-import type { Input } from './ingest/input.ts';
+import { inputNamed, writableInput } from './ingest/named.ts';
 import { batchOf } from './ingest/objects.ts';
 import { Sinks } from './live/sinks.ts';
 import { Sources } from './live/sources.ts';
@@ -37,13 +35,12 @@ import { measure } from './metrics/parts.ts';
 import { Sampler } from './metrics/sampler.ts';
 import { readPage } from './paging/pages.ts';
 import { asFreshetError } from './reads.ts';
+import { runOnce } from './run-once.ts';
 import { erase } from './upkeep/erase.ts';
 import { retry } from './upkeep/rejects.ts';
 import { Upkeep } from './upkeep/upkeep.ts';
 import { verify } from './upkeep/verify.ts';
 import { watchProject } from './watch.ts';
-
-const progressMs = 100;
 
 /** An open project: it checks each request and hands it to the part that does the work. */
 export class Pipeline implements Freshet {
@@ -99,14 +96,17 @@ export class Pipeline implements Freshet {
   }
 
   schemaOf(name: string): RowSchema {
-    return this.#writable(name).plan.spec.schema;
+    return writableInput(this.#core, name).plan.spec.schema;
   }
 
   push(name: string, rows: readonly object[] | Batch, idempotencyKey?: string): Promise<Receipt> {
     return this.#call(() => {
       const { ingest, clock } = this.#core;
       const batch = 'bytes' in rows ? rows : batchOf(rows, 'push');
-      return ingest.submit({ input: this.#writable(name).plan.id, arrived: clock.now(), batch }, idempotencyKey);
+      return ingest.submit(
+        { input: writableInput(this.#core, name).plan.id, arrived: clock.now(), batch },
+        idempotencyKey,
+      );
     });
   }
 
@@ -142,24 +142,8 @@ export class Pipeline implements Freshet {
   runOnce(onProgress?: (progress: Progress) => void): Promise<Progress> {
     return this.#call(async () => {
       requireConnectors(this.#core.blueprint);
-      const before = this.#progress({ rows: 0, rejected: 0 });
-      const timer = setInterval(() => onProgress?.(this.#progress(before)), progressMs);
-      try {
-        this.#upkeep.mode = 'loading';
-        this.#core.views.alone = true;
-        await this.#sinks.open(false);
-        // What was read before a source failed is delivered all the same, but no window is closed early for it.
-        const failure = await this.#sources.start(true).then(() => undefined, asFreshetError);
-        if (this.#closing) return this.#progress(before);
-        await this.#core.views.refreshAll();
-        await this.#sinks.sync(!failure);
-        await this.#upkeep.settle();
-        if (failure) throw failure;
-        return this.#progress(before);
-      } finally {
-        clearInterval(timer);
-        this.#core.views.alone = false;
-      }
+      const parts = { sources: this.#sources, sinks: this.#sinks, upkeep: this.#upkeep };
+      return runOnce(this.#core, { ...parts, onProgress, isClosing: () => !!this.#closing });
     });
   }
 
@@ -205,7 +189,7 @@ export class Pipeline implements Freshet {
   delete(name: string, where: string): Promise<Erasure> {
     return this.#upkept(async () => {
       requireConnectors(this.#core.blueprint);
-      const input = this.#inputNamed(name);
+      const input = inputNamed(this.#core, name);
       const erasure = await this.#adhoc.without(() => erase(this.#core, input, where));
       await this.#sinks.close('outdated');
       await this.#sinks.open(!!this.#unwatch, 'known');
@@ -217,7 +201,9 @@ export class Pipeline implements Freshet {
   }
 
   retry(name: string): Promise<Receipt> {
-    return this.#upkept(() => retry(this.#core, this.#writable(name)).finally(() => this.#core.pulse.beat()));
+    return this.#upkept(() =>
+      retry(this.#core, writableInput(this.#core, name)).finally(() => this.#core.pulse.beat()),
+    );
   }
 
   measure(): Measurement[] {
@@ -287,38 +273,6 @@ export class Pipeline implements Freshet {
         .then(() => this.#subscriptions.settle())
         .finally(() => unused.close());
     }
-  }
-
-  #progress(before: Pick<Progress, 'rows' | 'rejected'>): Progress {
-    const inputs = this.#core.blueprint.project.inputs.map((input) => this.#core.journal.input(inputIdOf(input)));
-    const sum = (of: (input: Input) => number | undefined): number =>
-      inputs.reduce((total, input) => total + (of(input) ?? 0), 0);
-    return {
-      rows: sum(({ entry }) => entry.accepted) - before.rows,
-      rejected: sum(({ entry }) => entry.rejected) - before.rejected,
-      bytesRead: sum(({ source }) => source?.bytesRead),
-      bytesTotal: sum(({ source }) => source?.bytesTotal),
-    };
-  }
-
-  #inputNamed(name: string): Input {
-    const { journal, blueprint } = this.#core;
-    const input =
-      journal.inputs.get(inputIdOf({ name, kind: 'stream' })) ?? journal.inputs.get(inputIdOf({ name, kind: 'table' }));
-    if (input) return input;
-    const kind = blueprint.queries.has(name.toLowerCase())
-      ? 'query'
-      : lookUpRelation(blueprint.catalog, { name, position: undefined }).kind;
-    throw new FreshetError('not_found', `"${name}" is a ${kind}, not a stream or a table`);
-  }
-
-  #writable(name: string): Input {
-    const input = this.#inputNamed(name);
-    if (input.plan.id.startsWith('freshet.'))
-      throw new FreshetError('invalid', `"${name}" is written by Freshet alone`);
-    if (input.plan.spec.mirror && !this.#core.mirrorsTakePushes)
-      throw new FreshetError('conflict', `"${name}" mirrors its source, and takes no other writes`);
-    return input;
   }
 
   #call<T>(work: () => Promise<T>): Promise<T> {

@@ -71,7 +71,7 @@ test('amid writes, merges and deliveries, each backup is whole, and its sinks go
   expect(readdirSync(join(site.data, 'snapshots'))).toEqual([]);
 
   const duckdb = await plainDuckDB();
-  for (const { target, before, sent } of [backups[3], ...backups.slice(-2)]) {
+  for (const { target, before, sent } of [backups[backups.length >> 1], ...backups.slice(-2)]) {
     await within(site, target, async (freshet) => {
       const ids = await idsIn(freshet);
       expect(ids).toEqual(expect.arrayContaining(before));

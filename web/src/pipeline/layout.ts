@@ -4,7 +4,7 @@ import type { Part } from './parts.ts';
 
 export type Outline = Pick<Part, 'id' | 'kind' | 'reads'>;
 
-export interface Box extends Point {
+interface Box extends Point {
   width: number;
   height: number;
 }
