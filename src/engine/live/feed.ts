@@ -45,6 +45,7 @@ export class RelationFeed implements Feed {
   readonly #unwatch: () => void;
   #reading: Pick<Reading, 'ids' | 'timing'>;
   #stamp = '';
+  #timelessStamp = '';
   #touched: Range | undefined = everything;
   #idsKnown = false;
   #through = -Infinity;
@@ -77,11 +78,16 @@ export class RelationFeed implements Feed {
     return stampOf(this.#core, this.#reading) !== this.#stamp;
   }
 
+  /** Whether it could differ even had the clock stood still. */
+  get changed(): boolean {
+    return this.#timeless() !== this.#timelessStamp;
+  }
+
   async take<T>(read: (snapshot: FeedSnapshot) => Promise<T>): Promise<T> {
     const [core, plan, start] = [this.#core, this.#plan, performance.now()];
     const reading = await readingOf(core, this.#id, {});
     this.#reading = plan?.shape.window ? { ...reading, timing: { ...reading.timing, closings: [plan] } } : reading;
-    this.#stamp = stampOf(core, this.#reading);
+    [this.#stamp, this.#timelessStamp] = [stampOf(core, this.#reading), this.#timeless()];
     let touched: Range | undefined;
     let through = this.#through;
     let hasIds = false;
@@ -128,6 +134,11 @@ export class RelationFeed implements Feed {
       await this.#connection.run(`DROP TABLE IF EXISTS ${this.#ids}`);
     });
     this.#connection.close();
+  }
+
+  #timeless(): string {
+    const { ids, timing } = this.#reading;
+    return stampOf(this.#core, { ids, timing: { ...timing, clockMs: [] } });
   }
 
   get #plan(): RelationPlan | undefined {

@@ -11,6 +11,11 @@ export function restAfter(costMs: number, backlog: boolean): number {
   return backlog ? 4 * costMs : Math.max(0, costMs - freeMs);
 }
 
+/** A sink whose query only the clock has changed gets a fiftieth of the time, and a turn every few seconds. */
+export function restForClock(costMs: number): number {
+  return Math.min(50 * costMs, 3000);
+}
+
 /** A costly subscription rests longer while others are at work, so that the cheap ones stay quick. */
 export class Pace {
   #costs: number[] = [];

@@ -14,7 +14,7 @@ import type { Core } from '../core.ts';
 import { batchOf } from '../ingest/objects.ts';
 import { SinkMeter } from '../metrics/sink-meter.ts';
 import { fingerprintOf, RelationFeed } from './feed.ts';
-import { restAfter } from './pace.ts';
+import { restAfter, restForClock } from './pace.ts';
 
 interface Open {
   definition: SinkDefinition;
@@ -149,14 +149,19 @@ export class Sinks {
     const { pulse, ingest, clock } = this.#core;
     const { feed, sink, stop } = open;
     let unlisten = (): void => {};
+    let began = performance.now();
     const changed = async (): Promise<void> => {
+      const ticksAt = performance.now() + restForClock(performance.now() - began);
+      const due = (): boolean => feed.changed || (feed.stale && performance.now() >= ticksAt);
       const rest = restAfter(feed.cost, ingest.backlog);
       if (rest >= 1) await setTimeout(rest, undefined, { ref: false });
-      if (feed.stale || stop.signal.aborted) return;
-      await new Promise<void>((resolve) => {
-        unlisten = pulse.listen(() => feed.stale && resolve());
-      });
-      unlisten();
+      if (!due() && !stop.signal.aborted) {
+        await new Promise<void>((resolve) => {
+          unlisten = pulse.listen(() => due() && resolve());
+        });
+        unlisten();
+      }
+      began = performance.now();
     };
     return runSink(sink, { changed, signal: stop.signal, clock, report: (error) => this.#report(open, error) }).finally(
       () => unlisten(),
