@@ -70,11 +70,13 @@ SELECT pickup_cell, dropoff_cell, sum(rides) AS rides, sum(total_fare) / sum(rid
 FROM taxi_ride_local
 WHERE pickup_year = coalesce($year, pickup_year) AND pickup_year_month = coalesce($month, pickup_year_month)
   AND pickup_cell <> dropoff_cell
-GROUP BY ALL ORDER BY rides DESC, pickup_cell, dropoff_cell LIMIT 200;
+GROUP BY ALL ORDER BY rides DESC, pickup_cell, dropoff_cell LIMIT 60;
 
 CREATE VIEW failures AS
 SELECT coalesce(nullif(regexp_extract(reason, 'column "(\w+)"', 1), ''), 'row') AS field,
-       regexp_replace(reason, '(expect_column_values_to_| fails.*|: .*)', '', 'g') AS rule, count(*) AS rows
+       regexp_replace(reason, '(expect_column_values_to_| fails.*|: .*)', '', 'g')
+         .regexp_replace('\{"min_value":(.*),"max_value":(.*)\}', '\1 and \2').replace('_', ' ') AS rule,
+       count(*) AS rows
 FROM freshet.rejects GROUP BY ALL;
 
 CREATE QUERY quality() AS

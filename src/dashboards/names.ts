@@ -53,5 +53,5 @@ export function columnHeading(name: string): string {
   const [, aggregate, argument] = /^(sum|avg|min|max|median|count)\((\w+)\)$/.exec(name) ?? [];
   if (aggregate) return heading(`${aggregate} of ${argument}`);
   const cut = name.lastIndexOf('_');
-  return heading(cut > 0 && unitOf(name) ? name.slice(0, cut) : name);
+  return heading(cut > 0 && unitOf(name) && !/^(avg|min|max)_[^_]+$/.test(name) ? name.slice(0, cut) : name);
 }

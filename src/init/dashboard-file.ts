@@ -28,7 +28,6 @@ export function dashboardFile(draft: Draft): string {
       color: color && fieldOf(color),
       size: 'none',
       details: details.map(fieldOf),
-      bounds: place.bounds,
       ...where(),
     },
   };
@@ -36,31 +35,33 @@ export function dashboardFile(draft: Draft): string {
     ...{ type: 'histogram', title: `Spread of ${nounOf(spread)}`, from: stream, x: fieldOf(spread), ...where() },
   };
   const columns = (details.length > 0 ? details : draft.fields).map(fieldOf);
-  const rows = { type: time ? 'log' : 'table', title: 'Latest rows', from: stream, columns, ...where() };
+  const order = time && `-${time.column.name}`;
+  const rows = { type: time ? 'log' : 'table', title: 'Latest rows', from: stream, columns, order, ...where() };
 
   const beside = map ? rankings.slice(0, 1) : [];
+  const charts = chartsOf(draft);
+  const shares = [...rankings.slice(beside.length), ...(histogram ? [histogram] : [])];
   const panels = [
     { type: 'number', title: 'All rows', from: views.totals, width: 12 },
     ...(map ? [{ ...map, width: 12 - 4 * beside.length, height: 4 }] : []),
     ...beside.map((ranking) => ({ ...ranking, width: 4, height: 4 })),
-    ...sideBySide(chartsOf(draft)),
-    ...sideBySide([...rankings.slice(beside.length), ...(histogram ? [histogram] : [])]),
+    ...(time?.snapshot ? [shares, charts] : [charts, shares]).flatMap(sideBySide),
     { ...rows, width: 12 },
   ];
   const description = filters.length > 0 ? 'Rankings count all rows. Click a bar to see only its rows.' : undefined;
-  const contents = { title: heading(stream), description, controls: time && { time: { type: 'time' } }, panels };
+  const contents = { title: 'Overview', description, controls: time && { time: { type: 'time' } }, panels };
   return yamlFile('Each panel shows a stream or a view of pipeline.sql. Edits apply while it runs.', contents, 2);
 }
 
-function chartsOf({ story: { time, kind, measures, dimensions }, views, aliases }: Draft): Panel[] {
+function chartsOf({ story: { time, place, kind, measures, dimensions }, views, aliases }: Draft): Panel[] {
   if (!time) return [];
   const per = `per ${time.unit.toLowerCase()}`;
   const counts = {
     ...{ type: 'bars', title: `Rows ${per}${kind ? `, by ${nounOf(kind)}` : ''}`, from: views.counts },
     ...{ y: aliases.rows, by: kind && fieldOf(kind) },
   };
-  // Readings without categories are about their values. Events are about how many there are.
-  const readings = measures.length > 0 && dimensions.length === 0;
+  // A sensor's readings are about their values. Events are about how many there are.
+  const readings = measures.length > 0 && dimensions.length === 0 && !place;
   const lines = measures.map((measure) => {
     const { min, avg, max } = aliases.of.get(measure) ?? {};
     const title = `${heading(readings ? nounOf(measure) : `average ${nounOf(measure)}`)} ${per}`;

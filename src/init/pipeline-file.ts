@@ -78,7 +78,7 @@ function viewStatements({ stream, story, views, aliases, quote }: Draft): string
 
   const ts = time && quote(time.column.name);
   const span = ts ? [`min(${ts}) AS ${aliases.earliest}`, `max(${ts}) AS ${aliases.latest}`] : [];
-  const averages = measures.map((column) => statistic('avg', column));
+  const averages = measures.slice(0, 1).map((column) => statistic('avg', column));
   const totals = view(views.totals, [[count, ...averages], span], quote(stream));
   const statements = [`-- A view is any SELECT, and is kept up to date. Edits apply while it runs.\n${totals}`];
   if (time) {
@@ -88,9 +88,7 @@ function viewStatements({ stream, story, views, aliases, quote }: Draft): string
     if (ranges.length > 0) statements.push(view(views.averages, [['window_start'], ...ranges], windows));
   }
   for (const [column, name] of views.by) {
-    statements.push(
-      view(name, [[quote(column.name), count, ...averages.slice(0, 1)]], `${quote(stream)} GROUP BY ALL`),
-    );
+    statements.push(view(name, [[quote(column.name), count, ...averages]], `${quote(stream)} GROUP BY ALL`));
   }
   return statements;
 }

@@ -13,12 +13,12 @@ export interface Sampled extends Column {
 }
 
 export interface Story {
-  /** The event time, and the unit of the windows over it. */
-  time?: { column: Sampled; unit: string };
-  place?: { lat: Sampled; lon: Sampled; bounds?: [number, number, number, number] };
+  /** The event time, and the unit of the windows over it. A snapshot has nearly all its rows in one window. */
+  time?: { column: Sampled; unit: string; snapshot: boolean };
+  place?: { lat: Sampled; lon: Sampled };
   /** The numbers to average, the most telling first. */
   measures: Sampled[];
-  /** The first of them, if a histogram would show more than one bar. */
+  /** The first of them whose histogram would show more than one bar. */
   spread?: Sampled;
   /** A category with so few values that each can have a colour. */
   kind?: Sampled;
@@ -44,7 +44,7 @@ const clues = {
   ],
   dimension: [
     /^(type|kind|category|status|state|level|severity|name|family|city|country|region|path|page|request|product|ip|host|service|login|user|response|referrer)$/,
-    /^(id|key|uuid|hash|protocol|version|zone|message|url|agent|value|number|license)$/,
+    /^(id|key|uuid|hash|protocol|version|zone|message|url|value|number)$/,
   ],
 } as const;
 
@@ -54,26 +54,34 @@ export function storyOf(columns: Sampled[]): Story {
   const rest = columns.filter((column) => column.type !== INSTANT && !isCoordinate(column));
   const categories = categoriesOf(rest);
   const numbers = rest.filter((column) => isMeasure(column) && !categories.includes(column));
-  const ranked = best(numbers, (column) => clueOf('measure', column) + filled(column));
+  const ranked = distinctOf(best(numbers, (column) => clueOf('measure', column) + filled(column)).slice(0, 5));
   const measures = ranked.filter((column, at) => at === 0 || clueOf('measure', column) > 0).slice(0, most.measures);
-  const kind = categories.find((column) => counts(column).size <= most.colours || usualShare(column, 4) > 0.85);
+  const kind = categories.find((column) => counts(column).size <= most.colours || usualShare(column, 6) > 0.85);
   const others = categories.filter((column) => column !== kind);
   const dimensions = (time && others.length >= most.dimensions ? others : categories).slice(0, most.dimensions);
   const chosen = [time?.column, kind, ...dimensions, ...measures].filter((column) => column !== undefined);
-  const more = best(rest, (column) => (counts(column).size > 1 ? filled(column) + Number(isProse(column)) : 0.1));
+  const more = best(rest, (column) =>
+    counts(column).size > 1 ? filled(column) + Number(isProse(column)) + clueOf('dimension', column) / 2 : 0.1,
+  );
   const details = [...new Set([...chosen, ...more, ...columns])].slice(0, most.details);
-  return { time, place, measures, spread: measures.slice(0, 1).find(isSpread), kind, dimensions, details };
+  return { time, place, measures, spread: measures.find(isSpread), kind, dimensions, details };
 }
 
 function timeOf(columns: Sampled[]): Story['time'] {
   const times = columns.filter((column) => column.type === INSTANT && filled(column) >= 0.5);
   const [column] = best(times, (one) => 3 + clueOf('time', one) + 2 * filled(one) + Number(counts(one).size > 1));
   if (!column) return undefined;
-  const [from, to] = rangeOf(column, 0.01);
+  const [from, to] = rangeOf(column, 0.001);
+  const instants = numbersOf(column);
   // Days have no hours to show.
-  const least = numbersOf(column).every((time) => time % units.DAY === 0) ? units.DAY : to > from ? 0 : units.MINUTE;
-  const [unit = 'YEAR'] = Object.entries(units).find(([, ms]) => ms >= least && to - from <= ms * most.windows) ?? [];
-  return { column, unit };
+  const least = instants.every((time) => time % units.DAY === 0) ? units.DAY : to > from ? 0 : units.MINUTE;
+  const suits = (ms: number): boolean => {
+    const windows = (to - from) / ms;
+    const used = new Set(instants.map((time) => Math.floor(time / ms))).size;
+    return ms >= least && windows <= most.windows && (windows < 30 || used > windows / 6);
+  };
+  const [unit, ms] = Object.entries(units).find(([, ms]) => suits(ms)) ?? ['YEAR', units.YEAR];
+  return { column, unit, snapshot: widthOf(column, 0.05) < ms };
 }
 
 function placeOf(columns: Sampled[]): Story['place'] {
@@ -82,20 +90,12 @@ function placeOf(columns: Sampled[]): Story['place'] {
     const [lat, lon] = [place.lat, place.lon].map(({ name }) => columns.find((column) => column.name === name));
     if (!lat || !lon) continue;
     const [[south, north], [west, east]] = [rangeOf(lat, 0.03), rangeOf(lon, 0.03)];
-    if (!(Math.max(-south, north) <= 90 && Math.max(-west, east) <= 180)) continue;
-    // A few rows at 0, 0 would otherwise shrink the others to a dot.
-    const size = Math.max(north - south, east - west);
-    const strays = size > 0 && Math.max(widthOf(lat, 0), widthOf(lon, 0)) > 20 * size;
-    const margin = size / 5;
-    const bounds = [west - margin, south - margin, east + margin, north + margin].map((edge, at) =>
-      Number((Math.sign(edge) * Math.min(Math.abs(edge), at % 2 ? 90 : 180)).toFixed(5)),
-    );
-    return { lat, lon, bounds: strays ? (bounds as [number, number, number, number]) : undefined };
+    if (Math.max(-south, north) <= 90 && Math.max(-west, east) <= 180) return { lat, lon };
   }
   return undefined;
 }
 
-/** Columns whose values repeat, the most telling first. Of two that say the same, one is kept. */
+/** Columns whose values repeat, the most telling first. */
 function categoriesOf(columns: Sampled[]): Sampled[] {
   const found = best(columns, (column) => {
     const distinct = counts(column).size;
@@ -103,16 +103,20 @@ function categoriesOf(columns: Sampled[]): Sampled[] {
     const labels = !isNumeric(column.type) || !isQuantity(column) || (clue > 0 && distinct <= most.colours);
     const few = column.values.length < 20 ? 0.8 : clue > 0 ? 0.9 : 0.4;
     if (!labels || distinct < 2 || distinct > few * present(column).length || lengthOf(column) > 120) return 0;
-    return (1.5 + clue) * filled(column) * (usualShare(column, 1) > 0.95 ? 0.2 : 1);
+    // One that is nearly always the same matters only if it is a level or a status.
+    return usualShare(column, 1) > 0.95 ? Math.max(0, clue) / 2 : (1 + clue) * filled(column);
   });
+  return distinctOf(found.slice(0, 10));
+}
+
+/** Of columns that say the same, such as a code and its name, the first. */
+function distinctOf(columns: Sampled[]): Sampled[] {
   const same = (a: Sampled, b: Sampled): boolean => {
-    const pairs = new Set(a.values.map((value, at) => JSON.stringify([value, b.values[at]])));
-    const sizes = [a, b].map(({ values }) => new Set(values).size);
-    return pairs.size <= 1.05 * Math.max(...sizes) && Math.max(...sizes) < 1.6 * Math.min(...sizes);
+    if (a.values.every((value, at) => value === b.values[at])) return true;
+    const pairs = new Set(a.values.map((value, at) => JSON.stringify([value, b.values[at]]))).size;
+    return pairs < a.values.length / 2 && pairs <= 1.25 * Math.min(new Set(a.values).size, new Set(b.values).size);
   };
-  const kept: Sampled[] = [];
-  for (const column of found) if (kept.length < 10 && !kept.some((other) => same(column, other))) kept.push(column);
-  return kept;
+  return columns.filter((column, at) => !columns.slice(0, at).some((other) => same(column, other)));
 }
 
 function isMeasure(column: Sampled): boolean {
@@ -127,7 +131,7 @@ function isCoordinate({ name, type }: Sampled): boolean {
 }
 
 function isSpread(column: Sampled): boolean {
-  return counts(column).size > 5 && widthOf(column, 0.05) > widthOf(column, 0) / 20;
+  return counts(column).size > 5 && widthOf(column, 0.1) > widthOf(column, 0) / 15;
 }
 
 /** Words, unlike an id or an address. */

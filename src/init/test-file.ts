@@ -24,7 +24,7 @@ export function testFile({ stream, fields, derived, story, records, views, alias
   const numbersOf = (column: Sampled): number[] => valuesOf(column).filter((value) => typeof value === 'number');
 
   const totals: JsonObject = { [aliases.rows]: pushed.length };
-  for (const [column, { avg }] of aliases.of) {
+  for (const [column, { avg }] of [...aliases.of].slice(0, 1)) {
     const numbers = numbersOf(column);
     const mean = numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
     totals[avg] = Number.isFinite(mean) ? Number(mean.toPrecision(12)) : null;

@@ -38,7 +38,9 @@ const madeUp = {
 export async function serveSystem(system) {
   const names = ['station_information', 'station_status'];
   const feeds = Object.fromEntries(names.map((name) => [name, madeUp[system]?.[name] ?? read(system, `${name}.json`)]));
-  const site = await webServer(({ url }) => feeds[/(\w+)\.json$/.exec(url)[1]]);
+  const site = await webServer(
+    ({ url }, response) => feeds[/(\w+)\.json$/.exec(url)[1]] ?? void response.writeHead(404).end(),
+  );
   const discovery = readdirSync(join(samples, system)).includes('gbfs.json')
     ? JSON.parse(read(system, 'gbfs.json'))
     : { data: { en: { feeds: names.map((name) => ({ name, url: `${site.url}/${name}.json` })) } } };

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { initialised } from '../cli/init-project.ts';
-import { serveSystem, systems } from './gbfs-systems.ts';
+import { serveSystem, stationsIn, systems } from './gbfs-systems.ts';
 
 const path = (name) => resolve(process.env.FRESHET_SAMPLES, name);
 
@@ -23,7 +23,7 @@ const files = [
   ['gelf/logstash-gelf-1.1.jsonl', 137, 'timestamp _LoggerName'],
   ['gelf/docker-gelf-driver.jsonl', 1, 'timestamp'],
   ['gbfs/toulouse-jcdecaux-2020/stations.json', 287, 'position_lat available_bikes'],
-  ['gbfs/oslo-v2.3/station_status.json', 255, 'num_bikes_available'],
+  ['gbfs/oslo-v2.3/station_status.json', 255, 'num_vehicles_available num_docks_available'],
 ];
 
 test('every log, CSV and event file has a case', () => {
@@ -38,21 +38,23 @@ test.each(files)('init on %s', async (name, count, drawn, someTypes = {}) => {
   expect(types).toMatchObject(someTypes);
   expect(sql.split('\n').length).toBeLessThan(60);
   for (const { from } of panels) expect(await rows(from, { limit: 1 })).toHaveLength(1);
-  const shown = panels.flatMap(({ by, labels = [], values = [], marks }) => [by, ...labels, ...values, marks?.lat]);
+  const shown = panels.flatMap(({ by, labels = [], y = [], marks }) => [by, ...labels, ...y, marks?.lat]);
   const { time } = freshet.describe().relations.find(({ counts }) => counts?.accepted === count);
   const names = [time, ...shown.map((field) => field?.name.replace(/^avg_/, ''))];
   expect(names).toEqual(expect.arrayContaining(drawn.split(' ').filter(Boolean)));
 });
 
 test.each(systems)('init on the GBFS system %s', async (system, described, reporting) => {
-  const { url } = await serveSystem(system);
+  const { url, feeds } = await serveSystem(system);
   // Systems with stations all get the same tests.
   const { read, rows, panels, freshet } = await initialised(url, { tests: described < 2 });
   expect(read).toMatchObject({ rows: described + reporting, rejected: 0 });
   if (described === 0) return expect(await rows('totals')).toMatchObject([{ rows: reporting }]);
   const map = panels.find(({ type }) => type === 'map');
   expect(map.outlines).toBeUndefined();
-  expect((await rows(map.from)).length).toBeGreaterThan(0.6 * described);
+  const known = new Set(stationsIn(feeds.station_information).map(({ station_id }) => station_id));
+  const renting = stationsIn(feeds.station_status).filter((one) => one.is_renting && known.has(one.station_id));
+  expect(await rows(map.from)).toHaveLength(renting.length);
   const [{ default: station }] = freshet.dashboards().dashboards[0].controls;
   expect(await rows('station_day', { parameters: { station } })).toHaveLength(1);
 });

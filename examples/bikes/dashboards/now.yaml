@@ -31,7 +31,7 @@ panels:
     title: The station's day
     from: station_day
     x: ts
-    y: [bikes, docks]
+    y: [bikes, { column: docks, label: Free docks }]
     stacked: true
     width: 5
     height: 3

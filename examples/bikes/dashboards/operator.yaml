@@ -12,32 +12,35 @@ panels:
     details: [from_station, to_station, bikes, distance_meters]
     outlines: toulouse.geojson
     width: 6
-    height: 4
+    height: 6
   - type: table
     title: Moves, nearest first
     from: moves
     columns: [{ column: from_station, label: From }, { column: to_station, label: To }, bikes, distance_meters]
     order: distance_meters
     width: 6
-    height: 4
+    height: 2
   - type: table
     title: Alerts
     description: Empty for 30 minutes or more.
     from: stays_empty
     columns: [name, empty_since]
     order: empty_since
-    width: 4
+    width: 6
+    height: 2
   - type: table
     title: Empty stations
     from: availability
     where: { state: empty }
     columns: [name, docks]
     order: -docks
-    width: 4
+    width: 3
+    height: 2
   - type: table
     title: Full stations
     from: availability
     where: { state: full }
     columns: [name, bikes]
     order: -bikes
-    width: 4
+    width: 3
+    height: 2

@@ -17,7 +17,7 @@ panels:
     labels: station
     values: departures
     order: -departures
-    limit: 10
+    limit: 15
     width: 3
     height: 5
   - type: ranking
@@ -26,7 +26,7 @@ panels:
     labels: station
     values: arrivals
     order: -arrivals
-    limit: 10
+    limit: 15
     width: 3
     height: 5
   - type: heatmap

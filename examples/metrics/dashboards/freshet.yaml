@@ -2,7 +2,7 @@ title: Freshet
 description: Freshet's own counters are a stream too, and are charted the same way.
 position: 4
 controls:
-  time: { type: time, default: 5m }
+  time: { type: time, default: 2m }
 panels:
   - type: line
     title: Rows in

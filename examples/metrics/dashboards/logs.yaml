@@ -1,5 +1,5 @@
 title: Logs
-description: Newest first. In a metric's name, * stands for any characters.
+description: In a name, * is any text.
 position: 2
 controls:
   time: { type: time, default: 15m }

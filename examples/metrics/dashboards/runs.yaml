@@ -7,8 +7,9 @@ panels:
   - type: number
     title: Latest run
     from: runs
-    values: [foo, nonfoo, foo_pct]
-    trend: last_report
+    values: [state, foo, nonfoo, { column: foo_pct, label: Share of foo }]
+    trend: none
+    order: -last_report
     width: 12
     height: 1
   - { type: line, title: Counters, from: counters, x: timestamp, y: value, by: name, where: { uuid: $run }, width: 12 }

@@ -11,7 +11,7 @@ panels:
     width: 12
     height: 1
   - type: map
-    title: The 200 busiest routes
+    title: The 60 busiest routes
     from: routes
     start: pickup_cell
     end: dropoff_cell

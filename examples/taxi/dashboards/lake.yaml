@@ -20,7 +20,7 @@ panels:
     from: taxi_ride_local_ranking
     where: &month { pickup_year_month: $month }
     columns: [rank, pickup_cell, dropoff_cell, rides, *average, *total]
-    order: rank
+    order: [rank, -total_fare]
     width: 7
   - type: bars
     title: ride_amount_per_hour
@@ -35,7 +35,7 @@ panels:
     title: taxi_ride_local
     from: taxi_ride_local
     where: *month
-    columns: [pickup_cell, dropoff_cell, rides, *average, *total]
+    columns: [{ column: pickup_cell, label: From }, { column: dropoff_cell, label: To }, rides, *average, *total]
     order: -total_fare
     width: 5
   - type: table

@@ -2,13 +2,10 @@ title: Quality
 description: What fails suite.json is kept out of every result.
 position: 3
 panels:
-  - { type: number, title: Rows read, from: quality, values: [accepted, rejected, rejected_pct], width: 4, height: 3 }
-  - type: ranking
-    title: Why rows failed
-    from: failures
-    labels: [field, rule]
-    values: rows
-    order: -rows
-    width: 8
-    height: 3
-  - { type: log, title: What failed, from: freshet.rejects, columns: [reason, raw], width: 12, height: 5 }
+  - type: number
+    title: Rows read
+    from: quality
+    values: [accepted, rejected, { column: rejected_pct, label: Share rejected }]
+    width: 12
+  - { type: ranking, title: Why rows failed, from: failures, labels: [field, rule], values: rows, width: 12, height: 2 }
+  - { type: log, title: What failed, from: freshet.rejects, columns: [reason, raw], width: 12, height: 4 }

@@ -56,6 +56,13 @@ tests:
           - { raw: { contains: nobody }, reason: { contains: passenger_count } }
           - { raw: { contains: undated }, reason: { contains: pickup_datetime } }
           - { raw: { contains: "99" }, reason: { contains: key } }
+      - expect: failures
+        rows:
+          - { field: fare_amount, rule: be between 2.5 and 500 }
+          - { field: pickup_longitude }
+          - { field: passenger_count }
+          - { field: pickup_datetime, rule: not be null }
+          - { rows: 1 }
       - expect: totals
         rows: [{ rides: 1, total_fare: 10 }]
       - expect: quality
