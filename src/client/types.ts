@@ -13,7 +13,7 @@ export interface AnyPaths {
   [path: `/api/v1/queries/${string}`]: Reads<Row, Row>;
 }
 
-export type Collection = 'streams' | 'views' | 'queries';
+type Collection = 'streams' | 'views' | 'queries';
 
 type NameIn<Path, C extends Collection> = Path extends `/api/v1/${C}/${infer Name}` ? Name : never;
 export type Names<Paths, C extends Collection> = NameIn<keyof Paths, C>;

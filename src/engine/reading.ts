@@ -134,7 +134,7 @@ function selectedFrom(query: Reading, selection: Selection): Source {
   };
 }
 
-export function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery, columns: Column[]): Reading {
+function queryReading({ sql, references, watermarks, usesClock }: CompiledQuery, columns: Column[]): Reading {
   return {
     ids: references.map(({ relation }) => relation.id),
     columns,
