@@ -74,14 +74,15 @@ test('amid writes, merges and deliveries, each backup is whole, and its sinks go
   for (const { target, before, sent } of [backups[backups.length >> 1], ...backups.slice(-2)]) {
     await within(site, target, async (freshet) => {
       const ids = await idsIn(freshet);
-      expect(ids).toEqual(expect.arrayContaining(before));
+      expect(before.filter((id) => ids[id] !== id)).toEqual([]);
       expect(ids).toEqual([...ids.keys()]);
       expect((await freshet.read('freshet.rejects')).rows).toHaveLength(ids.length / 2);
       expect(await freshet.verify()).toMatchObject([{ view: 'totals', missing: 0, extra: 0 }]);
       delivered();
       await freshet.push('events', [{ id: -1 }]);
       await freshet.runOnce();
-      expect([...sent, ...delivered()]).toEqual(expect.arrayContaining([-1, ...ids]));
+      const received = new Set([...sent, ...delivered()]);
+      expect([-1, ...ids].filter((id) => !received.has(id))).toEqual([]);
       const lake = await duckdb(`SELECT id FROM '${site.root}/lake/*-*[0-9].parquet' ORDER BY id`);
       expect(lake.map(({ id }) => id)).toEqual([-1, ...ids]);
       const sums = await duckdb(`SELECT sum(n)::INTEGER AS n FROM '${site.root}/sums/*.parquet'`);
