@@ -6,4 +6,4 @@ process.env.UV_THREADPOOL_SIZE ??= '32';
 // Node 22 and later.
 require('node:module').enableCompileCache?.();
 
-import('../dist/command/main.js').then(({ main }) => main(process.argv));
+import('../dist/node/main.js').then(({ main }) => main(process.argv));

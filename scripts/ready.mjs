@@ -7,12 +7,15 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const builds = [
-  // Types are the business of `npm run typecheck`.
-  { command: 'npx tsc --noCheck', inputs: ['src', 'tsconfig.json', 'package-lock.json'], stamp: 'dist/.built' },
+  {
+    command: 'node scripts/declarations.mjs',
+    inputs: ['src', 'tsconfig.json', 'scripts/declarations.mjs', 'package-lock.json'],
+    stamp: 'dist/types/.built',
+  },
   {
     command: 'node scripts/bundle.mjs',
-    inputs: ['src', 'scripts/bundle.mjs', 'package-lock.json'],
-    stamp: 'dist/command/.built',
+    inputs: ['src', 'scripts/bundle.mjs', 'scripts/notices.mjs', 'package-lock.json'],
+    stamp: 'dist/node/.built',
   },
   {
     command: 'node scripts/simulators.mjs',
@@ -23,7 +26,7 @@ const builds = [
   // The page imports pure modules from src.
   {
     command: 'npx vite build web --logLevel warn',
-    inputs: ['web', 'src', 'package-lock.json'],
+    inputs: ['web', 'src', 'scripts/notices.mjs', 'package-lock.json'],
     stamp: 'dist/web/.built',
   },
 ];
@@ -63,7 +66,9 @@ function fingerprint(inputs, only = /./) {
 }
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-if (!isInstalled()) run('npm ci --include=dev --no-audit --no-fund');
+// When npm installs from a git URL or packs a fresh clone, its own flags reach this script as variables.
+const install = 'npm ci --include=dev --ignore-scripts --no-global --no-dry-run --no-audit --no-fund';
+if (!isInstalled()) run(install);
 for (const { command, inputs, only, stamp } of process.argv.includes('--install') ? [] : builds) {
   const current = fingerprint(inputs, only);
   if (read(stamp) === current) continue;

@@ -1,13 +1,13 @@
 // The types of the library entry. The server and the commands see the engine only through them.
+import type { Row as AnyRow, Column } from './client/messages.ts';
 import type { Clock } from './clock.ts';
-import type { SourceStatus } from './connectors/source.ts';
+import type { SourceStatus } from './connectors/status.ts';
 import type { Dashboards } from './dashboards/read.ts';
 import type { Batch, Receipt } from './formats/batch.ts';
 import type { RowSchema } from './formats/schema.ts';
 import type { Logger } from './log.ts';
-import type { Interval } from './plan/windows.ts';
+import type { Interval } from './plan/interval.ts';
 import type { Diagnostic } from './project/diagnostic.ts';
-import type { Column } from './sql/database.ts';
 
 export interface OpenOptions {
   /** The data directory; `.freshet` in the project folder by default. */
@@ -17,7 +17,7 @@ export interface OpenOptions {
   memoryLimit?: string;
   /** With `false`, sources and sinks need no variables from `env`, and `start`, `runOnce` and `delete` are refused. */
   connectors?: boolean;
-  /** For tests, in which no source runs: a push to a mirrored table stands for all that its source holds. */
+  /** For tests, in which no source runs: a push to a mirrored table stands for all that its source holds. @internal */
   mirrorsTakePushes?: boolean;
   clock?: Clock;
   log?: Logger;
@@ -44,10 +44,7 @@ export interface ReadOptions {
   search?: string;
   range?: Period;
   summary?: Summary;
-  /**
-   * A subscription may start with rows as they were at the last refresh, within the last two minutes, where that is
-   * quicker. A change with the rest follows.
-   */
+  /** To be quick, a subscription may start with the rows of a refresh up to two minutes old. A change follows. */
   recent?: boolean;
 }
 
@@ -88,7 +85,7 @@ interface Top {
   additive?: boolean;
 }
 
-export interface Result<Row = Record<string, unknown>> {
+export interface Result<Row = AnyRow> {
   columns: Column[];
   /** The rows as a JSON array, encoded as over HTTP. */
   json: string;
@@ -117,7 +114,7 @@ export interface QueryLimits {
   bytes: number;
 }
 
-export interface QueryResult extends Result {
+export interface QueryResult<Row = AnyRow> extends Result<Row> {
   /** Whether `limit` left rows out. */
   truncated: boolean;
 }
@@ -264,11 +261,11 @@ export interface DataSnapshot {
 /** An open project. Every method throws a `FreshetError`. */
 export interface Freshet {
   describe(): ProjectInfo;
-  /** The dashboard files with their defaults filled in, or the automatic dashboard. */
+  /** The dashboard files with their defaults filled in, or the automatic dashboard. @internal */
   dashboards(): Dashboards;
-  /** Whether a stream, view or query is the rejects or the sinks' rejects, or is made from them by any way. */
+  /** Whether a stream, view or query is the rejects or the sinks' rejects, or is made from them by any way. @internal */
   revealsRejects(name: string): boolean;
-  /** How a stream or table reads its input. */
+  /** How a stream or table reads its input. @internal */
   schemaOf(name: string): RowSchema;
   /**
    * Resolves once the rows are on disk and every later read shows them. For a day, a repeat with the same
@@ -276,9 +273,9 @@ export interface Freshet {
    */
   push(name: string, rows: readonly object[] | Batch, idempotencyKey?: string): Promise<Receipt>;
   /** Reads a stream, table, view or query. */
-  read(name: string, options?: ReadOptions): Promise<Result>;
+  read<Row = AnyRow>(name: string, options?: ReadOptions): Promise<Result<Row>>;
   /** Runs one read-only SELECT over the project's relations, in a child process with limits. */
-  query(sql: string, options?: QueryOptions): Promise<QueryResult>;
+  query<Row = AnyRow>(sql: string, options?: QueryOptions): Promise<QueryResult<Row>>;
   /** Resolves, after the first snapshot, to a function that ends the subscription. */
   subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void>;
   /** Runs the sources and sinks, and applies edits, until `close`. Resolves once every source's port listens. */

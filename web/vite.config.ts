@@ -1,8 +1,10 @@
 import { defineConfig } from 'vite';
+import { notices } from '../scripts/notices.mjs';
 
 export default defineConfig({
   // Relative, so that a project can be served under any path.
   base: './',
+  plugins: [notices()],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

@@ -1,6 +1,6 @@
 import type { ViewExplanation } from '../api.ts';
+import { check as checkProject } from '../engine/open.ts';
 import { FreshetError } from '../error.ts';
-import { check as checkProject } from '../index.ts';
 import { renderDiagnostics } from '../project/render.ts';
 import type { DataOption } from './target.ts';
 import { print, remark } from './terminal.ts';

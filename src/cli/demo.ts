@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { systemClock } from '../clock.ts';
 import { startDemo } from '../demo/demo.ts';
@@ -7,7 +7,8 @@ import { type Example, findExamples } from '../demo/examples.ts';
 import type { Simulator } from '../demo/simulator.ts';
 import { FreshetError } from '../error.ts';
 import { tokensIn } from '../server/access/settings.ts';
-import { examplesFolder, pageFolder } from './built.ts';
+import { pageFolder } from '../server/page-folder.ts';
+import { examplesFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
 import { type LogOption, serviceLog } from './service-log.ts';
 import type { DataOption } from './target.ts';
@@ -44,7 +45,7 @@ export async function demo(names: string[], options: DataOption & LogOption & { 
 }
 
 /** The build bundles each simulator. */
-async function simulatorOf({ name, directory }: Example): Promise<Simulator | undefined> {
-  if (!existsSync(join(directory, 'simulator', 'main.ts'))) return undefined;
-  return (await import(new URL(`../simulators/${name}.js`, import.meta.url).href)).default;
+async function simulatorOf({ name }: Example): Promise<Simulator | undefined> {
+  const bundle = new URL(`../simulators/${name}.js`, import.meta.url);
+  return existsSync(bundle) ? (await import(bundle.href)).default : undefined;
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FreshetError } from '../error.ts';
+import { basePathOf, originOf } from '../server/addresses.ts';
 import { printError } from './terminal.ts';
 
 export async function main(argv: string[]): Promise<void> {
@@ -126,19 +127,20 @@ function parsePort(text: string): number {
 }
 
 function parseBasePath(text: string): string {
-  const path = `/${text}/`.replace(/^\/\/|\/\/$/g, '/');
-  // A browser would rewrite anything else before it is sent.
-  if (text === '/' || /^(\/(?!\.\.?\/)[\w.~-]+)*\/$/.test(path)) return text === '/' ? text : path;
-  throw new InvalidArgumentError('Write a path such as /shop/, of letters, digits and - _ . ~ between slashes.');
+  return asArgument(() => basePathOf(text));
 }
 
 function addOrigins(text: string, earlier: string[] = []): string[] {
-  const origins = text.split(',').map((each) => {
-    const url = URL.canParse(each) ? new URL(each) : undefined;
-    if (url && /^https?:\/\/[^*]+$/.test(url.origin) && url.href === `${url.origin}/`) return url.origin;
-    throw new InvalidArgumentError('Write a scheme and a host, such as https://app.example.com, with no path or *.');
-  });
-  return [...earlier, ...origins];
+  return [...earlier, ...asArgument(() => text.split(',').map(originOf))];
+}
+
+/** Commander names the option and its value itself. */
+function asArgument<T>(parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    throw error instanceof FreshetError ? new InvalidArgumentError(error.hint ?? error.message) : error;
+  }
 }
 
 function addParameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {

@@ -1,8 +1,8 @@
 import { systemClock } from '../clock.ts';
 import { reside } from '../control/owner.ts';
 import { requireTokensOn, tokensIn } from '../server/access/settings.ts';
+import { pageFolder } from '../server/page-folder.ts';
 import { serve } from '../server/serve.ts';
-import { pageFolder } from './built.ts';
 import { interruption, whenAborted } from './interruption.ts';
 import { type LogOption, serviceLog } from './service-log.ts';
 import type { DataOption, MemoryOption } from './target.ts';

@@ -1,4 +1,4 @@
-import { open } from '../index.ts';
+import { open } from '../engine/open.ts';
 import { renderReport } from '../testing/report.ts';
 import { runTests } from '../testing/run.ts';
 import { print } from './terminal.ts';

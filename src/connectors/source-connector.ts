@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Outbox } from './outbox.ts';
-import type { SourceHost, SourceStatus } from './source.ts';
+import type { SourceHost } from './source.ts';
+import type { SourceStatus } from './status.ts';
 
 /** A way in. One entry of `sourceConnectors`. */
 export interface SourceConnector<Options extends z.ZodObject = z.ZodObject> {

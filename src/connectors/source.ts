@@ -2,6 +2,7 @@ import type { Clock } from '../clock.ts';
 import type { Batch, Receipt } from '../formats/batch.ts';
 import type { RowSchema } from '../formats/schema.ts';
 import type { Logger } from '../log.ts';
+import type { SourceStatus } from './status.ts';
 
 /** A source as a project declares it. `options` have passed the connector's schema, and may hold secrets. */
 export interface SourceSpec {
@@ -34,14 +35,4 @@ export interface SourceHost {
   deliver(batch: Batch | undefined, position: unknown): Promise<Receipt>;
   /** Changes to what the source shows of itself. */
   report(status: Partial<SourceStatus>): void;
-}
-
-export interface SourceStatus {
-  /** Nothing is left to read for now. Only then does the watermark move with the clock. */
-  caughtUp: boolean;
-  bytesRead: number;
-  bytesTotal: number;
-  /** Messages lost before they could be read, as in an unfinished UDP message. */
-  lost: number;
-  error: string | undefined;
 }

@@ -87,7 +87,7 @@ async function own(target: Target, tenure: Tenure, connectors = true): Promise<O
   const { directory, env, memoryLimit, clock, log } = target;
   const data = dataDirectoryOf(target);
   // A command that finds an owner never pays for loading the engine.
-  const { open } = await import('../index.ts');
+  const { open } = await import('../engine/open.ts');
   const freshet = await open(directory, { data, env, connectors, memoryLimit, clock, log });
   const stopListening = await listen(freshet, data, tenure).catch((error) => {
     log.warn(`other commands cannot reach this process, since "${data}" holds no socket: ${messageOf(error)}`);

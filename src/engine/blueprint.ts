@@ -13,6 +13,7 @@ import { readProject } from '../project/read.ts';
 import { suggest } from '../project/suggest.ts';
 import { type Connection, Database } from '../sql/database.ts';
 import { builtinMacros } from '../sql/functions.ts';
+import { literal } from '../sql/quote.ts';
 import { Syntax } from '../sql/syntax.ts';
 import type { Definitions } from '../storage/manifest.ts';
 import { feedShapeOf } from './live/feed-shape.ts';
@@ -38,15 +39,20 @@ export function requireConnectors({ connectors }: Blueprint): void {
   if (!connectors) throw new FreshetError('busy', 'the project is open without its sources and sinks');
 }
 
-async function openPlanner({ timeZone, macros }: Definitions): Promise<{ connection: Connection; close(): void }> {
-  const database = await Database.open({ timeZone });
+async function openPlanner(): Promise<{ connection: Connection; close(): void }> {
+  const database = await Database.open();
   const connection = await database.connect();
   const close = (): void => {
     connection.close();
     database.close();
   };
-  await connection.run([...builtinMacros, ...macros].join('\n;'));
+  await connection.run(builtinMacros.join('\n;'));
   return { connection, close };
+}
+
+async function syntaxUnder({ timeZone, macros }: Definitions, connection: Connection): Promise<Syntax> {
+  await connection.run([`SET GLOBAL TimeZone = ${literal(timeZone)}`, ...macros].join('\n;'));
+  return new Syntax(connection);
 }
 
 export async function drawBlueprint(
@@ -54,16 +60,16 @@ export async function drawBlueprint(
   env: Record<string, string | undefined>,
   connectors = true,
 ): Promise<Blueprint> {
-  const { project, diagnostics } = await readProject(directory, env, connectors);
-  const { timeZone } = project;
-  const definitions = {
-    timeZone,
-    macros: project.macros.map(({ statement }) => textOf(statement)),
-    inputs: inputSpecsOf(project),
-  };
-  const { connection, close } = await openPlanner(definitions);
+  // Each of the two opens a DuckDB, off the main thread.
+  const [reading, opening] = [readProject(directory, env, connectors), openPlanner()];
+  await Promise.allSettled([reading, opening]);
+  const { connection, close } = await opening;
   try {
-    const syntax = new Syntax(connection);
+    const { project, diagnostics } = await reading;
+    const { timeZone } = project;
+    const macros = project.macros.map(({ statement }) => textOf(statement));
+    const definitions = { timeZone, macros, inputs: inputSpecsOf(project) };
+    const syntax = await syntaxUnder(definitions, connection);
     const planned = await planProject(project, syntax);
     diagnostics.push(...planned.diagnostics);
     for (const sink of connectors ? planned.plan.sinks : [])
@@ -99,8 +105,12 @@ function sourcesOf({ inputs, views, queries, sinks }: Project): string[] {
 
 /** The inputs as an earlier run defined them. */
 export async function planStoredInputs(definitions: Definitions): Promise<Catalog> {
-  const { connection, close } = await openPlanner(definitions);
-  return planInputs(definitions.inputs, new Syntax(connection), definitions.timeZone).finally(close);
+  const { connection, close } = await openPlanner();
+  try {
+    return await planInputs(definitions.inputs, await syntaxUnder(definitions, connection), definitions.timeZone);
+  } finally {
+    close();
+  }
 }
 
 async function checkSinkOf(

@@ -110,12 +110,12 @@ export class Pipeline implements Freshet {
     });
   }
 
-  read(name: string, options: ReadOptions = {}): Promise<Result> {
-    return this.#call(() => readPage(this.#core, name, options));
+  read<Row>(name: string, options: ReadOptions = {}): Promise<Result<Row>> {
+    return this.#call(() => readPage(this.#core, name, options) as Promise<Result<Row>>);
   }
 
-  query(sql: string, options: QueryOptions = {}): Promise<QueryResult> {
-    return this.#call(() => this.#adhoc.query(sql, options));
+  query<Row>(sql: string, options: QueryOptions = {}): Promise<QueryResult<Row>> {
+    return this.#call(() => this.#adhoc.query(sql, options) as Promise<QueryResult<Row>>);
   }
 
   subscribe(name: string, options: ReadOptions, listener: Listener): Promise<() => void> {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formats } from './batch.ts';
 
 export function isEncoding(label: string): boolean {
   try {
@@ -11,7 +12,7 @@ export function isEncoding(label: string): boolean {
 /** The WITH options of any stream or table that say how its input is read. */
 export const formatOptions = z.strictObject({
   format: z
-    .enum(['json', 'csv', 'parquet', 'access_log', 'logfmt', 'text'])
+    .enum(formats)
     .optional()
     .describe("The input's format. The default comes from the file's ending or the content type."),
   records: z

@@ -11,8 +11,9 @@ import {
 } from '../sql/ast.ts';
 import { identifier } from '../sql/quote.ts';
 import { mistake, type Syntax } from '../sql/syntax.ts';
+import type { Interval } from './interval.ts';
 import { sameName } from './names.ts';
-import { type Interval, type WindowSpec, windowedRows, windowSpec } from './windows.ts';
+import { type WindowSpec, windowedRows, windowSpec } from './windows.ts';
 
 /** One mention of a relation. The tree names it `placeholder(index)` from here on. */
 export interface Reference {

@@ -1,11 +1,6 @@
 // Windows as SQL. It works for any type of time column, so that it needs no binder.
 import { mistake } from '../sql/syntax.ts';
-
-export interface Interval {
-  months: number;
-  days: number;
-  ms: number;
-}
+import type { Interval } from './interval.ts';
 
 /** A TUMBLE slides by its size. */
 export type WindowSpec =

@@ -25,10 +25,16 @@ export interface AppOptions {
   log: Logger;
 }
 
+function noSchemas(): never {
+  throw new Error('routes check their input with zod, and take no "schema"');
+}
+
 /** An app without routes. It never listens: the site hands it the requests under `basePath`, without that. */
 export async function guardedApp(basePath: string, { access, clock, log }: AppOptions): Promise<FastifyInstance> {
   const app = Fastify({
     return503OnClosing: false,
+    // Fastify's own compilers are slow to load, and the bundle leaves them out.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
     routerOptions: { maxParamLength: 1024 },
     frameworkErrors: (error, _request, reply) => void sendProblem(reply as FastifyReply, problemOf(error)),
   });

@@ -2,6 +2,7 @@ import {
   type DuckDBConnection,
   DuckDBInstance,
   type DuckDBMaterializedResult,
+  type DuckDBPreparedStatement,
   type DuckDBValue,
 } from '@duckdb/node-api';
 import { Lane } from '../lane.ts';
@@ -41,8 +42,9 @@ export class Database {
     const database = new Database(instance);
     const connection = await database.connect();
     try {
-      await connection.run(`SET GLOBAL TimeZone = ${literal(options.timeZone ?? 'UTC')}`);
-      await connection.run(`SET GLOBAL Calendar = 'gregorian'`);
+      await connection.run(
+        `SET GLOBAL TimeZone = ${literal(options.timeZone ?? 'UTC')}; SET GLOBAL Calendar = 'gregorian'`,
+      );
     } finally {
       connection.close();
     }
@@ -64,6 +66,7 @@ type Parameters = DuckDBValue[] | Record<string, DuckDBValue>;
 export class Connection {
   readonly native: DuckDBConnection;
   readonly #lane = new Lane();
+  readonly #prepared = new Map<string, DuckDBPreparedStatement>();
 
   constructor(native: DuckDBConnection) {
     this.native = native;
@@ -84,6 +87,21 @@ export class Connection {
     return (await this.rows<Row>(sql, parameters))[0] as Row;
   }
 
+  /** The value of an expression over the text `$1`. It is planned once, for as long as the connection lasts. */
+  apply(expression: string, text: string): Promise<string> {
+    return this.#lane.run(async () => {
+      const statement = this.#prepared.get(expression) ?? (await this.native.prepare(`SELECT ${expression}`));
+      this.#prepared.set(expression, statement);
+      statement.bindVarchar(1, text);
+      const result = await statement.run();
+      try {
+        return result.getChunk(0).getRows()[0]?.[0] as string;
+      } finally {
+        result.closeSync();
+      }
+    });
+  }
+
   /** Puts the rows of a SELECT in a TEMP table, in place of any that it had, and counts them. */
   async fill(table: string, select: string): Promise<number> {
     const [created] = await this.rows<{ Count: bigint }>(`CREATE OR REPLACE TEMP TABLE ${table} AS ${select}`);
@@ -102,6 +120,8 @@ export class Connection {
   }
 
   close(): void {
+    for (const statement of this.#prepared.values()) statement.destroySync();
+    this.#prepared.clear();
     this.native.closeSync();
   }
 

@@ -53,9 +53,7 @@ export class Syntax {
   }
 
   async #parse(sql: string): Promise<QueryNode> {
-    const { json } = await this.#connection.row<{ json: string }>('SELECT json_serialize_sql($1::VARCHAR) AS json', [
-      sql,
-    ]);
+    const json = await this.#connection.apply('json_serialize_sql($1::VARCHAR)', sql);
     // An unknown place is the greatest 64-bit integer, which a JavaScript number cannot hold.
     const parsed: Serialized = JSON.parse(json, (key, value) =>
       key.startsWith('query_location') && value > 2 ** 31 ? undefined : value,
@@ -75,11 +73,7 @@ export class Syntax {
 
   async print(node: QueryNode): Promise<string> {
     const json = JSON.stringify({ error: false, statements: [{ node }] }).replace(wholeDouble, '$&.0');
-    return this.#remembered(
-      json,
-      async () =>
-        (await this.#connection.row<{ sql: string }>('SELECT json_deserialize_sql($1::JSON) AS sql', [json])).sql,
-    );
+    return this.#remembered(json, () => this.#connection.apply('json_deserialize_sql($1::VARCHAR::JSON)', json));
   }
 
   async printExpression(expression: Expression): Promise<string> {

@@ -95,7 +95,7 @@ test("a command's query ends with the command, with the server's stop and with i
 });
 
 test('the built library runs a query in a child process of its own', async () => {
-  const program = `const { open } = await import(${JSON.stringify(new URL('../../dist/index.js', import.meta.url))});
+  const program = `const { open } = await import(${JSON.stringify(new URL('../../dist/node/index.js', import.meta.url))});
     const freshet = await open(${JSON.stringify(folder(pipeline))});
     console.log((await freshet.query('SELECT count(*) AS n FROM hits')).json);
     await freshet.close();`;

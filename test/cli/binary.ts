@@ -9,8 +9,8 @@ const binary = fileURLToPath(new URL('../../bin/freshet.cjs', import.meta.url));
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
 
 /** Starts the built command in a folder. */
-export function launch(cwd, args, env = {}) {
-  const child = spawn(process.execPath, [binary, ...args], { cwd, env: { ...process.env, ...env } });
+export function launch(cwd, args, env = {}, command = binary) {
+  const child = spawn(process.execPath, [command, ...args], { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {

@@ -13,7 +13,7 @@ export class Sandbox {
   #usable = true;
 
   constructor() {
-    // The child lies beside this module: in the sources, in `dist` and in the command's bundle.
+    // The child lies beside this module: in the sources and in the bundle.
     const ending = extname(new URL(import.meta.url).pathname);
     const loader = ending === '.ts' ? [`--import=${pathToFileURL(createRequire(import.meta.url).resolve('tsx'))}`] : [];
     const child = fork(new URL(`child${ending}`, import.meta.url), {

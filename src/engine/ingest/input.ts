@@ -1,5 +1,5 @@
 import type { Clock } from '../../clock.ts';
-import type { SourceStatus } from '../../connectors/source.ts';
+import type { SourceStatus } from '../../connectors/status.ts';
 import { type InputPlan, noRows } from '../../plan/catalog.ts';
 import { fileRows, type Selection, selectFiles, storedColumns, timeFilter } from '../../storage/history.ts';
 import type { InputEntry } from '../../storage/manifest.ts';

@@ -1,5 +1,5 @@
 import { runSource } from '../../connectors/run-source.ts';
-import type { SourceStatus } from '../../connectors/source.ts';
+import type { SourceStatus } from '../../connectors/status.ts';
 import { digestOf } from '../../digest.ts';
 import { inputIdOf } from '../../plan/inputs.ts';
 import type { InputDefinition } from '../../project/model.ts';

@@ -1,7 +1,8 @@
 import type { Period } from '../../api.ts';
 import { FreshetError } from '../../error.ts';
+import type { Interval } from '../../plan/interval.ts';
 import type { Shape } from '../../plan/stages.ts';
-import { type Interval, slideAndSize } from '../../plan/windows.ts';
+import { slideAndSize } from '../../plan/windows.ts';
 import { identifier, timestampLiteral } from '../../sql/quote.ts';
 import { isTemporal } from '../../sql/types.ts';
 import { requireType, type StoredColumn } from './columns.ts';

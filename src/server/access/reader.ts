@@ -1,6 +1,6 @@
 // A project as a read token sees it: without the rejects, which hold raw input, and all that is made from them.
 import type { FastifyRequest } from 'fastify';
-import type { Freshet } from '../../api.ts';
+import type { Freshet, ReadOptions } from '../../api.ts';
 import { withoutRelations } from '../../dashboards/without.ts';
 import { FreshetError } from '../../error.ts';
 import type { Context } from '../context.ts';
@@ -36,12 +36,12 @@ function readerOf(freshet: Freshet): Reader {
       return { dashboards: withoutRelations(dashboards, hidden), outlines };
     },
     // An edit may change what a name stands for, so it is checked again before anything is handed out.
-    async read(name, options) {
+    async read<Row>(name: string, options?: ReadOptions) {
       const check = (): void => {
         if (hidden(name)) throw refusal(name);
       };
       check();
-      return freshet.read(name, options).finally(check);
+      return freshet.read<Row>(name, options).finally(check);
     },
     async subscribe(name, options, listener) {
       if (hidden(name)) throw refusal(name);

@@ -1,7 +1,7 @@
 // A number's present value, and the way that it came there.
 import type { RelationInfo } from '../../../src/api.ts';
 import type { Field } from '../../../src/dashboards/model.ts';
-import type { Interval } from '../../../src/plan/windows.ts';
+import type { Interval } from '../../../src/plan/interval.ts';
 import type { Row } from '../live/connection.ts';
 
 export interface Point {

@@ -1,6 +1,6 @@
 // The even steps that windows start at, known from a view or found in the times themselves.
 import { wordsOf } from '../../../../src/dashboards/names.ts';
-import type { Interval } from '../../../../src/plan/windows.ts';
+import type { Interval } from '../../../../src/plan/interval.ts';
 import type { Column } from '../../../../src/sql/database.ts';
 import type { Zone } from '../../format/zone.ts';
 import { differences } from './numbers.ts';

@@ -1,0 +1,5 @@
+export interface Interval {
+  months: number;
+  days: number;
+  ms: number;
+}
