@@ -21,11 +21,15 @@ export async function shopWith(hits: number): Promise<Shop> {
   const directory = await emptyDirectory(cachePath('latency'));
   await cp(join(root, 'examples/web'), directory, { recursive: true });
   await mkdir(join(directory, 'logs'));
-  const data = await cached(`${name}-data`, (folder) =>
-    execute(process.execPath, [cli, 'run', directory, '--once', '--data', folder], {
-      env: { ...process.env, ACCESS_LOG: join(logs, 'history.log') },
-    }),
-  );
+  const data = await cached(`${name}-data`, async (folder) => {
+    // The first small change after a backlog sorts the views' state, once.
+    const few = join(directory, 'few.log');
+    await writeBacklog(few, { hits: 100, days: 0.1 });
+    for (const log of [join(logs, 'history.log'), few]) {
+      const env = { ...process.env, ACCESS_LOG: log };
+      await execute(process.execPath, [cli, 'run', directory, '--once', '--data', folder], { env });
+    }
+  });
   await cp(data, join(directory, '.freshet'), { recursive: true });
   return {
     directory,

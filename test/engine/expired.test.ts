@@ -16,3 +16,15 @@ test('a view that fills leaves out the windows that have expired, until another 
   expect(await edit(`${recent} CREATE VIEW total AS SELECT sum(n) AS n FROM recent;`)).toEqual([]);
   expect(await read('total')).toEqual([{ n: 8 }]);
 });
+
+test('late rows repair the windows that are left, once the state of expired ones is gone', async () => {
+  const { freshet, read, clock } = await project(recent);
+  await freshet.push('e', rows);
+  await read('recent');
+  await freshet.push('e', [{ ts: '2026-06-01T00:00:20Z' }]);
+  clock.advance(20_000);
+  await freshet.settle();
+  await freshet.push('e', rows);
+  expect(shown(await read('recent'))).toEqual(['00:00 2', '00:01 3', '00:02 1', '23:51 2']);
+  expect(await freshet.verify()).toEqual([{ view: 'recent', rows: 4, missing: 0, extra: 0 }]);
+});

@@ -40,6 +40,7 @@ export async function expireView({ views }: Core, plan: ViewPlan, deliveredThrou
       );
       await view.result.delete(old);
       await view.result.tidy(false);
+      await view.nodes.at(-1)?.forgo?.(cutoff);
     });
   });
 }

@@ -26,6 +26,8 @@ export interface Node {
   refresh(): Promise<void>;
   /** Drops the state of the windows that end at or before a time. */
   freeze?(through: number): Promise<void>;
+  /** Drops the state of expired windows up to a time, if no one can want it. The result holds none of them. */
+  forgo?(through: number): Promise<void>;
   readonly result?: Table;
 }
 

@@ -16,7 +16,11 @@ export class ScopeNode implements Node {
   readonly #host: NodeHost;
   readonly #state: Table;
   readonly #dirt: Dirt;
-  readonly #memory: DirtMemory & { compactedRows: number; lastWindow: number | null };
+  readonly #memory: DirtMemory & {
+    compactedRows: number;
+    lastWindow: number | null /** The windows that end by this time have expired, and their state is gone. */;
+    forgone?: number;
+  };
 
   constructor(stage: ScopeStage, host: NodeHost) {
     this.#stage = stage;
@@ -60,6 +64,8 @@ export class ScopeNode implements Node {
     const [memory, state, { body, output, compact }] = [this.#memory, this.#state, this.#stage];
     const dirt = this.#dirt;
     if (dirt.rows === 0) return;
+    // At first no result holds an expired window that could go out of date.
+    if (dirt.first && this.result.facts.rows === 0) await this.forgo(Infinity);
     const small = dirt.rows <= fewKeys;
     const byKey = state.keyed && (small || dirt.rows < allKeysShare * state.facts.rows);
     const keys = byKey ? dirt.keys() : 'true';
@@ -90,6 +96,13 @@ export class ScopeNode implements Node {
     }
   }
 
+  async forgo(through: number): Promise<void> {
+    const expired = this.#stage.time?.kind === 'window' ? Math.min(through, this.#host.forgoExpired()) : -Infinity;
+    if (expired <= (this.#memory.forgone ?? -Infinity)) return;
+    this.#memory.forgone = expired;
+    await this.freeze(expired);
+  }
+
   /** Where the first session starts that ends after a time. */
   async firstUnfinished(time: number): Promise<number> {
     const { start } = await this.#sessionBound('min(start_ms)', `end_ms > ${time}`);
@@ -113,12 +126,8 @@ export class ScopeNode implements Node {
     const { connection } = this.#host;
     if (!time) return [{ rows: 'true', ...uncut }];
     const frozen = this.#host.frozenThrough();
-    if (time.kind === 'window') {
-      // Later, an expired window that is left out could keep rows that are out of date.
-      const after =
-        this.#dirt.first && this.result.facts.rows === 0 ? Math.max(frozen, this.#host.forgoExpired()) : frozen;
-      return windowPortions(connection, time, this.#dirt, after);
-    }
+    if (time.kind === 'window')
+      return windowPortions(connection, time, this.#dirt, Math.max(frozen, this.#memory.forgone ?? -Infinity));
     return sessionPortion(connection, time, this.#dirt, frozen, (since) => this.#state.rows(`${keys} AND ${since}`));
   }
 }
