@@ -19,18 +19,18 @@ export const formatOptions = z.strictObject({
     .string()
     .regex(/^(\/([^~]|~[01])*)?$/, "must be a JSON Pointer, such as '/data/stations'")
     .optional()
-    .describe('A JSON Pointer to the array of records inside a JSON document.'),
+    .describe("A JSON Pointer to the array of records inside a JSON document, such as '/data/stations'."),
   encoding: z
     .string()
     .refine(isEncoding, "must name an encoding, such as 'windows-1252' or 'utf-16le'")
     .optional()
-    .describe('The encoding of the text. The default is UTF-8.'),
+    .describe("Any label that TextDecoder knows, such as 'windows-1252'. The default is UTF-8."),
   separator: z
     .string()
     .transform((text) => (text === '\\t' || text === 'tab' ? '\t' : text))
     .pipe(z.string().regex(/^[\t !#-~]$/, "must be one character, such as ';', or 'tab'"))
     .optional()
-    .describe("What separates the cells of CSV. The default is found from the file's header."),
+    .describe("What separates the cells of CSV: one character, or 'tab'. The default is found from the file's header."),
   header: z
     .union([z.boolean(), z.stringbool()])
     .optional()
@@ -56,13 +56,15 @@ export const formatOptions = z.strictObject({
   on_violation: z
     .enum(['reject_row', 'reject_batch'])
     .optional()
-    .describe('Whether a bad row takes its whole batch with it. The default is reject_row.'),
+    .describe('Whether a reject, of any cause, takes its whole batch with it. The default is reject_row.'),
   batch_rows: z.coerce
     .number()
     .int()
     .positive()
     .optional()
-    .describe('The rows of one batch on an endless source, for reject_batch and expectations about a batch.'),
+    .describe(
+      'Cuts a file or an endless source into batches of this many records, for reject_batch and expectations about a batch.',
+    ),
   expectations: z.string().min(1).optional().describe('The path of a Great Expectations suite, as JSON.'),
 });
 

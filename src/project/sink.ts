@@ -6,14 +6,19 @@ import type { SinkDefinition } from './model.ts';
 import { Options } from './options.ts';
 import type { Statement } from './statements.ts';
 
-const deliveryOptions = z.object({
-  emit: z.enum(['changes', 'closed']).optional(),
+export const deliveryOptions = z.object({
+  emit: z
+    .enum(['changes', 'closed'])
+    .optional()
+    .describe(
+      "Whether windows are sent as they fill, or once the watermark passes their end. The default is 'closed' for a webhook, and otherwise 'changes'.",
+    ),
   key: z
     .string()
     .transform((names) => names.split(',').map((name) => name.trim()))
     .refine((names) => !names.includes(''), 'expected column names, with commas between them')
     .optional()
-    .describe("The columns that identify a row, such as 'station_id, day'."),
+    .describe("The columns that identify a row, in place of the view's key, such as 'station_id, day'."),
 });
 
 /** Reads the rest of CREATE SINK. */

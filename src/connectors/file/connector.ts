@@ -3,12 +3,15 @@ import { FreshetError } from '../../error.ts';
 import type { SourceConnector } from '../source-connector.ts';
 
 const options = z.strictObject({
-  path: z.string().min(1).describe("A file or a glob, such as 'logs/*.jsonl'. Files that end in .gz are inflated."),
+  path: z
+    .string()
+    .min(1)
+    .describe("A file or a glob, such as 'logs/*.jsonl', relative to the project. Files that end in .gz are inflated."),
   mirror: z
     .union([z.boolean(), z.stringbool()])
     .default(false)
     .describe(
-      'Whether a table holds exactly what one file holds, so that a key that leaves the file leaves the table.',
+      'Whether a table holds exactly what one file holds, so that a key that leaves the file leaves the table. The default is false.',
     ),
 });
 

@@ -5,8 +5,18 @@ import type { SourceConnector } from '../source-connector.ts';
 
 const options = pollOptions.extend({
   url: httpUrl.describe("The address of a system's gbfs.json, or of one feed."),
-  feed: z.string().min(1).optional().describe("The feed to take from gbfs.json, such as 'station_status'."),
-  language: z.string().min(1).optional().describe("The language to prefer, such as 'fr'. The default is the first."),
+  feed: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      "The feed to take from gbfs.json, such as 'station_status'. The default is the stream's or table's name.",
+    ),
+  language: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The language of the feed list and of names, such as 'fr'. The default is the first."),
 });
 
 export type GbfsOptions = z.output<typeof options>;

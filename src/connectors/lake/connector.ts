@@ -12,14 +12,19 @@ export const lake: BulkConnector<LakeOptions> = {
       .string()
       .min(1)
       .refine((path) => !/^[a-z][a-z0-9+]+:\/\//i.test(path), 'must be a folder on this machine, not a URL')
-      .describe('The folder of Parquet files, relative to the project'),
+      .describe('The folder of Parquet files, relative to the project.'),
     partition_by: z
       .string()
       .transform((text) => text.split(',').map((name) => name.trim()))
       .default([])
-      .describe("Columns whose values name the folders, such as 'year, month'"),
-    file_rows: z.coerce.number().int().positive().default(1_000_000).describe('The rows at which a file stops growing'),
-    every: delay.default(2000).describe("The least time between syncs. The default is '2s'"),
+      .describe("Columns whose values name the folders, such as 'year, month'."),
+    file_rows: z.coerce
+      .number()
+      .int()
+      .positive()
+      .default(1_000_000)
+      .describe('The rows at which a file stops growing. The default is 1,000,000.'),
+    every: delay.default(2000).describe("The least time between syncs. The default is '2s'."),
   }),
   async check(_connection, { partition_by }, { columns }) {
     const unfit = columnsNamed(columns, partition_by).filter(

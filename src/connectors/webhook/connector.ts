@@ -11,13 +11,13 @@ export const webhook: RowConnector<WebhookOptions> = {
   emit: 'closed',
   start: 'now',
   options: z.strictObject({
-    url: httpUrl.describe('Where to POST'),
-    headers: httpHeaders.default({}).describe("Request headers, as 'Name: value' lines or a JSON object"),
+    url: httpUrl.describe('Where to POST. A user and password in it become basic authentication.'),
+    headers: httpHeaders.default({}).describe("Request headers, as 'Name: value' lines or a JSON object."),
     body: z
       .string()
       .min(1)
       .optional()
-      .describe('A SQL expression over a row. Each row is then one request with this body'),
+      .describe('A SQL expression over a row. Each row is then one request with this body.'),
   }),
   async check(connection, { body }, { columns }) {
     if (body === undefined) return [];
