@@ -45,7 +45,9 @@ export async function draftOf(
   }
   const quote = await quoter(bench.connection);
   const lines = reading.options.format === 'text';
-  const options = lines ? reading.options : await assignTypes(leavesOf(fields), reading, origin, bench.connection);
+  const options = lines
+    ? reading.options
+    : await assignTypes(leavesOf(fields), reading, origin, bench.connection, warn);
   const derived = derivedColumns(fields, lines, quote);
   const shown = [...fields.filter(({ type, mixed }) => type !== 'STRUCT' && type !== 'JSON' && !mixed), ...derived];
   const columns = [

@@ -29,7 +29,7 @@ function faultOf(name: string, taken: Map<string, string>): string | undefined {
 }
 
 /** A few of a text's words, as a name that a relation, a column or a control can have. */
-export function slug(text: string): string {
+function slug(text: string): string {
   return [...wordsOf(text).join('_')].slice(0, 40).join('');
 }
 

@@ -46,6 +46,7 @@ export async function assignTypes(
   reading: Reading,
   origin: string,
   connection: Connection,
+  warn: (message: string) => void,
 ): Promise<FormatOptions> {
   const given = reading.options;
   const nulls = given.null_values?.split(',').map((spelling) => spelling.trim());
@@ -66,6 +67,10 @@ export async function assignTypes(
     const tried = converted.filter((one) => one.candidate === at);
     candidate.field.type = reading.decimals?.get(candidate.field.path.join('\0')) ?? typeOf(candidate, tried);
     candidate.field.mixed = candidate.field.type === 'VARCHAR' && isMixed(candidate);
+    const { field, texts } = candidate;
+    const stray = (field.mixed || hasUnits(candidate)) && texts.find((text) => !figure.test(text));
+    if (stray)
+      warn(`${JSON.stringify(field.name)} is text, since ${JSON.stringify(stray.slice(0, 40))} is not a number`);
   }
 
   const typed = candidates.filter(({ field }) => field.type !== 'VARCHAR');
@@ -85,7 +90,7 @@ function conventionsOf(candidates: Candidate[], { options, separator }: Reading,
   for (const { field, texts } of candidates.filter((candidate) => !isIdentifier(candidate))) {
     const figures = mostly(texts, (text) => figure.test(text));
     const dates = figures
-      ? wordsOf(field.name).includes('date')
+      ? /^(date|datetime|at|on)$/.test(wordsOf(field.name).at(-1) ?? '')
       : mostly(texts, (text) => /^\d+[-/]\d+[-/]/.test(text));
     const column = { name: field.name, type: dates ? INSTANT : 'DOUBLE', notNull: false };
     if (!(dates || (figures && separator)) || !survey.wants(column)) continue;
@@ -131,6 +136,15 @@ function isMixed(candidate: Candidate): boolean {
   const numbers = texts.filter((text) => /^-?\d+(\.\d+)?$/.test(text));
   return (
     !isIdentifier(candidate) && numbers.length > 0.9 * texts.length && !texts.some((text) => digitString.test(text))
+  );
+}
+
+function hasUnits(candidate: Candidate): boolean {
+  const amount = /^-?\p{Sc} ?-?[\d.,]+$|^-?[\d.,]+( ?[%\p{Sc}]| [°\p{L}/]{1,5})$/u;
+  return (
+    candidate.field.type === 'VARCHAR' &&
+    !isIdentifier(candidate) &&
+    mostly(candidate.texts, (text) => amount.test(text))
   );
 }
 

@@ -48,6 +48,7 @@ test.each([
   ['page.csv', '<!DOCTYPE html><p>Sign in', 'is HTML'],
   ['picture.png', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]), 'is not text'],
   ['latin.csv', Buffer.from('name\ncafé\n', 'latin1'), 'is not UTF-8'],
+  ['serial.csv', 'sold_at,n\n45352.4,1\n', 'serial numbers'],
   ['broken.csv.gz', 'a,b\n', 'Cannot read'],
 ])('%s is refused, and says why', async (name, contents, cause) => {
   await expect(initialised(file(name, contents))).rejects.toThrow(cause);
@@ -83,6 +84,16 @@ test("a spreadsheet's export gets its types, and identifiers stay text", async (
   ]);
   expect(read).toMatchObject({ rejected: 1 });
   expect(warnings).toEqual([expect.stringContaining('"Total"')]);
+});
+
+test('numbers with a unit, or with a word among them, are text with a warning', async () => {
+  const text = `weight,price\nkg,net\n${lines(20, (n) => `${n}.5 kg,${2 * n}`)}`;
+  const { warnings, rows } = await initialised(file('a.csv', text), { tests: false });
+  expect(warnings).toEqual([
+    expect.stringContaining('"weight" is text'),
+    '"price" is text, since "net" is not a number',
+  ]);
+  expect(await rows('totals')).toMatchObject([{ rows: 21, avg_price_value: 19 }]);
 });
 
 test('names and values stay text in the SQL, the dashboard and the test', async () => {
