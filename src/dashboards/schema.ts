@@ -184,6 +184,6 @@ export function dashboardJsonSchema(): object {
 }
 
 export type FieldSpec = z.output<typeof field>;
-export type PanelType = keyof typeof panelSchemas;
+type PanelType = keyof typeof panelSchemas;
 export type PanelSpec<Type extends PanelType = PanelType> = z.output<(typeof panelSchemas)[Type]>;
 export type ControlSpec = z.output<(typeof controlSchemas)[keyof typeof controlSchemas]>;

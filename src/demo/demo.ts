@@ -18,6 +18,9 @@ export interface Demo {
   close(): Promise<void>;
 }
 
+/** What a browser gets to draw the first page. */
+const drawingMs = 1500;
+
 /** Resolves as soon as the port listens. Requests then wait for their example. */
 export async function startDemo(examples: Example[], options: DemoOptions): Promise<Demo> {
   const data = options.data ?? (await mkdtemp(join(tmpdir(), 'freshet-demo-')));
@@ -34,18 +37,15 @@ export async function startDemo(examples: Example[], options: DemoOptions): Prom
     throw error;
   });
   const stop = new AbortController();
+  const hall = { ...options, site, data, token, signal: stop.signal };
   const exhibits: Exhibit[] = [];
-  // The first is what the user opens, so it has the processor to itself until it is served.
-  for (const example of examples)
-    exhibits.push(
-      exhibit(example, exhibits[0]?.opened ?? Promise.resolve(), {
-        ...options,
-        site,
-        data,
-        token,
-        signal: stop.signal,
-      }),
-    );
+  let turn: Promise<unknown> | undefined;
+  for (const example of examples) {
+    const placed = exhibit(example, turn ?? Promise.resolve(), hall);
+    exhibits.push(placed);
+    // The first is what the user opens, so it has the processor to itself until its page is drawn.
+    turn ??= placed.warmed().then(() => options.clock.sleep(drawingMs, stop.signal));
+  }
 
   const runs = exhibits.map(({ opened, filled }) => filled.then(() => opened));
   return {

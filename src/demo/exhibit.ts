@@ -27,10 +27,15 @@ export interface Exhibit {
   opened: Promise<boolean>;
   /** Resolves once its history is in, too. */
   filled: Promise<void>;
+  /** Resolves once the views of its first dashboard have taken in that history. */
+  warmed(): Promise<unknown>;
   close(): Promise<void>;
 }
 
-/** Gives an example its place at once, and starts it after `turn`. It reports a failure, and never throws it. */
+/**
+ * Gives an example its place at once, and starts it after `turn` or at the first request for it. It reports a failure,
+ * and never throws it.
+ */
 export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): Exhibit {
   const { name, directory, env } = example;
   const { site, clock } = hall;
@@ -44,7 +49,11 @@ export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): E
   let ownership: Ownership | undefined;
   let filled: Promise<void> | undefined;
 
-  const opening = turn.then(async () => {
+  let wanted = (): void => {};
+  const requested = new Promise<void>((resolve) => {
+    wanted = resolve;
+  });
+  const opening = Promise.race([turn, requested]).then(async () => {
     signal.throwIfAborted();
     const folder = join(hall.data, example.folder, 'files');
     await mkdir(folder, { recursive: true });
@@ -57,7 +66,7 @@ export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): E
     });
     return { freshet: ownership.freshet, filled };
   });
-  const opened = site.add(`/${name}/`, opening).then(
+  const opened = site.add(`/${name}/`, opening, wanted).then(
     () => true,
     async (error: unknown) => {
       if (!signal.aborted) log.error(`it did not start, and the demo goes on without it:\n${messageOf(error)}`);
@@ -72,5 +81,13 @@ export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): E
     ownership = undefined;
     await closing?.catch((error: unknown) => log.error(`it did not stop cleanly: ${messageOf(error)}`));
   }
-  return { opened, filled: opened.then(() => filled), close: () => opened.then(close) };
+
+  async function warmed(): Promise<unknown> {
+    await opened.then(() => filled);
+    const freshet = ownership?.freshet;
+    const names = new Set(freshet?.dashboards().dashboards[0]?.panels.map(({ from }) => from));
+    // What fails here, as a query without its parameters does, is the page's to show.
+    return Promise.allSettled([...names].map((from) => freshet?.read(from, { limit: 1 })));
+  }
+  return { opened, filled: opened.then(() => filled), warmed, close: () => opened.then(close) };
 }

@@ -7,6 +7,8 @@ export interface Lot {
   basePath: string;
   /** Resolves once the project has opened, or has failed to. */
   opened: Promise<void>;
+  /** Called at each request for it. */
+  wanted?(): void;
   app?: FastifyInstance;
   filled?: Promise<void>;
   /** Why it did not open. */

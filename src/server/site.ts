@@ -30,7 +30,7 @@ export interface Site {
   /** Without a slash at the end. */
   origin: string;
   /** Requests under `basePath` wait until the project has opened. `/` leads to the first one that does. */
-  add(basePath: string, opening: Promise<Pick<Context, 'freshet' | 'filled'>>): Promise<void>;
+  add(basePath: string, opening: Promise<Pick<Context, 'freshet' | 'filled'>>, wanted?: Lot['wanted']): Promise<void>;
   /** Answers the requests in progress, then ends the subscriptions and drops every connection. */
   close(): Promise<void>;
 }
@@ -52,6 +52,7 @@ export async function openSite(options: SiteOptions): Promise<Site> {
   async function appFor(request: IncomingMessage): Promise<FastifyInstance> {
     const url = request.url ?? '/';
     const lot = lots.find(({ basePath }) => basePath === '/' || url.startsWith(basePath));
+    lot?.wanted?.();
     await lot?.opened;
     if (!lot?.app) return lobby;
     request.url = url.slice(lot.basePath.length - 1);
@@ -93,7 +94,7 @@ export async function openSite(options: SiteOptions): Promise<Site> {
 
   return {
     origin: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    add(basePath, opening) {
+    add(basePath, opening, wanted) {
       const served = opening.then(async (project) => {
         lot.filled = project.filled;
         const context = { ...project, clock, stopping: stop.signal, basePath };
@@ -102,7 +103,7 @@ export async function openSite(options: SiteOptions): Promise<Site> {
       const opened = served.catch((error: unknown) => {
         lot.failure = messageOf(error);
       });
-      const lot: Lot = { basePath, opened };
+      const lot: Lot = { basePath, opened, wanted };
       lots.push(lot);
       return served;
     },

@@ -15,7 +15,7 @@ export default async function simulate({ folder, env, signal }: Stage): Promise<
   return {
     env: {
       GBFS_URL: `${operator}/gbfs.json`,
-      STATUS_EVERY: env.STATUS_EVERY || '2s',
+      STATUS_EVERY: env.STATUS_EVERY || '3s',
       ALERT_URL: env.ALERT_URL || `${operator}/alerts`,
     },
     // GBFS has no past, so that is posted.

@@ -21,7 +21,7 @@ export default async function simulate({ folder, env, signal }: Stage): Promise<
     env: { LAKE, RIDES_CSV: file },
     async feed(url, token) {
       await new Client(url, signal, token).caughtUp();
-      pace(2000, signal, async () => {
+      pace(3000, signal, async () => {
         await appendFile(file, rideLines(written, ridesPerTick));
         written += ridesPerTick;
       });

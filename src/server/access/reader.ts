@@ -6,7 +6,7 @@ import { FreshetError } from '../../error.ts';
 import type { Context } from '../context.ts';
 import { problemOf } from '../problem.ts';
 
-export type Reader = Pick<Freshet, 'describe' | 'dashboards' | 'read' | 'subscribe'>;
+type Reader = Pick<Freshet, 'describe' | 'dashboards' | 'read' | 'subscribe'>;
 
 export type ReaderContext = Omit<Context, 'freshet'> & { freshet: Reader };
 
