@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FreshetError } from '../error.ts';
 import { basePathOf, originOf } from '../server/addresses.ts';
+import { logFailure } from './service-log.ts';
 import { printError } from './terminal.ts';
 
 export async function main(argv: string[]): Promise<void> {
@@ -12,14 +13,19 @@ export async function main(argv: string[]): Promise<void> {
       if (error.code !== 'EPIPE') throw error;
     });
   }
+  let report = printError;
+  const freshet = program().hook('preAction', (_freshet, command) => {
+    const logs = command.options.some(({ long }) => long === '--log-format') && !command.opts().once;
+    if (logs) report = (error) => logFailure(error, command.opts());
+  });
   try {
     // SQL that starts with a comment would pass for an option.
-    await program().parseAsync(argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument)));
+    await freshet.parseAsync(argv.map((argument) => (/^--[^=]*\s/.test(argument) ? ` ${argument}` : argument)));
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else {
-      printError(error);
+      report(error);
       process.exitCode = error instanceof FreshetError && error.fault === 'usage' ? 2 : 1;
     }
   }

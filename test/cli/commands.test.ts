@@ -94,7 +94,7 @@ test('check and explain describe a project, and every command shows its mistakes
   expect((await freshet(project, 'explain', 'good')).stdout).toMatch(/^totals\n {2}key: +item\n {2}stages: /);
   for (const args of [
     ['check', 'bad'],
-    ['run', 'bad', '--port', '0'],
+    ['run', 'bad', '--port', '0', '--log-format', 'text'],
     ['query', 'SELECT 1', '--project', 'bad'],
   ]) {
     const { status, stdout, stderr } = await freshet(project, ...args);

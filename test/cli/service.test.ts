@@ -105,5 +105,18 @@ test('backup works with and without a server, and --data opens the copy', async 
 
 test('a memory limit that is no size is wrong usage', async () => {
   const { status, stderr } = await freshet(folder({ 'pipeline.sql': pipeline }), 'run', '--memory-limit', '512');
-  expect([status, stderr]).toEqual([2, expect.stringMatching('the memory limit "512" is not a size of 64MB or more')]);
+  expect(status).toBe(2);
+  expect(JSON.parse(stderr).message).toMatch('the memory limit "512" is not a size of 64MB or more');
+});
+
+test('what keeps it from starting is logged in the format of the log', async () => {
+  const project = folder({ 'pipeline.sql': 'CREATE VIEW v AS FROM nowhere;' });
+  const [logged, text] = await Promise.all([freshet(project, 'run'), freshet(project, 'run', '--log-format', 'text')]);
+  expect([logged.status, text.status]).toEqual([1, 1]);
+  expect(text.stderr).toMatch(/^error: .*nowhere.*pipeline\.sql:1.*\^/s);
+  expect(JSON.parse(logged.stderr)).toEqual({
+    time: expect.any(String),
+    level: 'error',
+    message: text.stderr.trimEnd(),
+  });
 });

@@ -59,7 +59,7 @@ test('cleans up when its terminal closes while it is starting', async () => {
 });
 
 test('names a wrong example or input before it starts', async () => {
-  expect(await freshet(folder({}), 'demo', 'bird')).toMatchObject({
+  expect(await freshet(folder({}), 'demo', 'bird', '--log-format', 'text')).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('did you mean "birds"'),
   });
