@@ -13,6 +13,14 @@ export interface Key {
 export interface Answer extends Key {
   arrived: number;
   receipt: Receipt;
+  /** The input that it is for. It is kept only with a receipt that has errors. */
+  input?: string;
+}
+
+/** The answers of one input that arrived up to some time. */
+interface Outdated {
+  input: string;
+  through: number;
 }
 
 /** Consecutive answers, as JSON lines by id. It has a path once it is written, and never changes then. */
@@ -26,11 +34,11 @@ interface Shelf {
 /** A commit writes the last shelf again, so its size bounds the work, however many keys are kept. */
 const limits = { ageMs: 86_400_000, bytes: 32 << 20, shelfBytes: 256 << 10 };
 
-type Line = [id: string, request: string, arrived: number, receipt: Receipt];
+type Line = [id: string, request: string, arrived: number, receipt: Receipt, input?: string];
 
 function answerOf(line: string): Answer {
-  const [id, request, arrived, receipt]: Line = JSON.parse(line);
-  return { id, request, arrived, receipt };
+  const [id, request, arrived, receipt, input]: Line = JSON.parse(line);
+  return { id, request, arrived, receipt, input };
 }
 
 export class Keys {
@@ -68,15 +76,25 @@ export class Keys {
     for (const answer of answers) this.#index.set(answer.id, shelve(this.#shelves, answer));
   }
 
-  /** The reasons for rejects quote their values, which an erasure must not leave behind. */
-  forgetReasons(): void {
+  /** Whether `forgetReasons` would find any. */
+  hasReasons({ input, through }: Outdated): boolean {
+    const ending = endingOf(input);
+    for (const { lines } of this.#shelves)
+      for (const line of lines.values()) if (line.endsWith(ending)) return answerOf(line).arrived <= through;
+    return false;
+  }
+
+  /** The reasons for rejects quote their values, which neither an erasure nor a retention may leave behind. */
+  forgetReasons(only?: Outdated): void {
+    const ending = endingOf(only?.input);
+    const due = (line: string): boolean => line.endsWith(ending) && (!only || answerOf(line).arrived <= only.through);
     this.#shelves = this.#shelves.map((old) => {
-      const answers = [...old.lines.values()].map(answerOf);
-      if (answers.every(({ receipt }) => receipt.errors.length === 0)) return old;
+      if (![...old.lines.values()].some(due)) return old;
       const shelf: Shelf = { lines: new Map(), bytes: 0, newest: 0 };
-      for (const answer of answers) {
-        const line = lineOf({ ...answer, receipt: { ...answer.receipt, errors: [] } });
-        if (this.#index.get(answer.id) === old.lines.get(answer.id)) this.#index.set(answer.id, line);
+      for (const [id, before] of old.lines) {
+        const answer = answerOf(before);
+        const line = due(before) ? lineOf({ ...answer, receipt: { ...answer.receipt, errors: [] } }) : before;
+        if (this.#index.get(id) === before) this.#index.set(id, line);
         place(shelf, answer, line);
       }
       return shelf;
@@ -117,8 +135,14 @@ export class Keys {
   }
 }
 
-function lineOf({ id, request, arrived, receipt }: Answer): string {
-  return JSON.stringify([id, request, arrived, receipt] satisfies Line);
+function lineOf({ id, request, arrived, receipt, input = '' }: Answer): string {
+  const line: Line = [id, request, arrived, receipt];
+  return JSON.stringify(receipt.errors.length > 0 ? [...line, input] : line);
+}
+
+/** How the lines with errors end, of one input or of any. It finds them without parsing the others. */
+function endingOf(input: string | undefined): string {
+  return input === undefined ? '"]' : `},${JSON.stringify(input)}]`;
 }
 
 function place(shelf: Shelf, { id, arrived }: Pick<Answer, 'id' | 'arrived'>, line: string): void {

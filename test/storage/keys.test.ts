@@ -78,6 +78,24 @@ test('an erasure takes the values of rejects out of the kept answers', async () 
   expect(await site.freshet.push('e', rows, 'a')).toEqual({ accepted: 1, rejected: 1, errors: [] });
 });
 
+test("a stream's retention takes the values of rejects out of its kept answers, and the keys still hold", async () => {
+  const clock = new VirtualClock('2026-06-01T00:00:00Z');
+  const site = await project(sql.replace(';', " WITH (retention = '10 minutes');"), { clock });
+  const push = (name, n) => site.freshet.push(name, [{ n: 1 }, { n }], n);
+  await push('e', 'outdated');
+  const other = await push('other', 'forever');
+  await site.restart(() => clock.advance(300_000));
+  const recent = await push('e', 'recent');
+  clock.advance(300_000);
+  await site.freshet.settle();
+  await site.restart();
+  const kept = site.files('keys').map((path) => readFileSync(join(site.data, path), 'utf8'));
+  expect(kept.join().match(/outdated|forever|recent/g)).toEqual(['forever', 'recent']);
+  expect(await push('e', 'outdated')).toEqual({ accepted: 1, rejected: 1, errors: [] });
+  expect([await push('other', 'forever'), await push('e', 'recent')]).toEqual([other, recent]);
+  expect(await site.read('e')).toEqual([{ n: 1 }]);
+});
+
 test('the oldest keys make room, and a commit writes one small file however many are kept', async () => {
   const store = await Store.open(folder(''));
   const keys = new Keys(store);

@@ -84,7 +84,9 @@ function answersOf(share: Share): Answer[] {
   const receipts = receiptsOf(share);
   return share.arrivals
     .filter(({ batch }) => batch)
-    .flatMap(({ key, arrived }, index) => (key ? [{ ...key, arrived, receipt: receipts[index] as Receipt }] : []));
+    .flatMap(({ key, input, arrived }, index) =>
+      key ? [{ ...key, input, arrived, receipt: receipts[index] as Receipt }] : [],
+    );
 }
 
 async function add(

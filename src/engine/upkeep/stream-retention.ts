@@ -23,7 +23,10 @@ export async function expireStream(core: Core, input: Input, deliveredThrough: (
   const cutoff = clock.now() - (spec.retentionMs as number);
   const timeCutoff = input.watermark.scale(cutoff);
   const mayHold = ({ arrived, time }: HistoryFile): boolean => arrived[0] <= cutoff && (!time || time[0] <= timeCutoff);
-  if (id !== metricsId) await expireRejects(core, spec.name, cutoff);
+  if (id !== metricsId) {
+    await expireReasons(core, id, cutoff);
+    await expireRejects(core, spec.name, cutoff);
+  }
   if (!input.entry.files.some(mayHold) && !(input.hot && input.hot.since <= cutoff + 1000)) return;
 
   const readers = [...views.graph.views.values()]
@@ -127,6 +130,12 @@ async function freeze(core: Core, view: View, lastTime: number): Promise<FrozenE
     expiredThrough,
     files: [...kept, ...(await writeFrozen(connection, store, plan, rows, through))],
   };
+}
+
+/** The answers that are kept for idempotency keys quote rejects, also those that a retry has since taken. */
+async function expireReasons({ journal, ingest }: Core, input: string, through: number): Promise<void> {
+  if (!journal.keys.hasReasons({ input, through })) return;
+  await ingest.between(() => journal.commit(async () => journal.keys.forgetReasons({ input, through })));
 }
 
 async function expireRejects({ journal, ingest, views }: Core, stream: string, cutoff: number): Promise<void> {
