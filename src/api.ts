@@ -74,7 +74,19 @@ export type Summary =
    * Of rejects: rows of `name`, `cause`, `count`, `first` and `last`, for each stream or sink. A cause is a reason
    * without the offending values. `where: { _cause }` selects the rejects that have one.
    */
-  | { kind: 'causes' };
+  | { kind: 'causes' }
+  | Totals;
+
+/** A row for each combination of `by`, with its `sums`, its `means`, the `least` of other columns, and `_rows`. */
+export interface Totals {
+  kind: 'totals';
+  by: string[];
+  sums?: string[];
+  means?: string[];
+  least?: string[];
+  /** In these of `by`, all but the `count` largest values become one NULL, and `_others_COLUMN` counts them. */
+  top?: { of: string[]; count: number };
+}
 
 /**
  * Only the `count` largest values of `by`: by their sums if `additive`, and else by their means. The greatest

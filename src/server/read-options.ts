@@ -29,6 +29,14 @@ export const summary = z.discriminatedUnion('kind', [
     bins: z.int().min(2).max(10_000),
     weight: z.string().optional(),
   }),
+  z.strictObject({
+    kind: z.literal('totals'),
+    by: names.min(1).max(4),
+    sums: names.max(32).optional(),
+    means: names.max(32).optional(),
+    least: names.max(32).optional(),
+    top: z.strictObject({ of: names, count: z.int().min(1).max(1000) }).optional(),
+  }),
   z.strictObject({ kind: z.literal('values'), column: z.string() }),
   z.strictObject({ kind: z.literal('causes') }),
 ]);

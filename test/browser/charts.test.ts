@@ -9,6 +9,8 @@ const project = sharedProject({
     CREATE STREAM probes (ts TIMESTAMPTZ, level DOUBLE, WATERMARK FOR ts AS ts);
     CREATE STREAM pings (ts TIMESTAMPTZ DEFAULT now(), host VARCHAR, WATERMARK FOR ts AS ts);
     CREATE STREAM visits (ts TIMESTAMPTZ, user VARCHAR, WATERMARK FOR ts AS ts);
+    CREATE STREAM orders (item VARCHAR, "by0" VARCHAR, n INTEGER, price DOUBLE);
+    CREATE VIEW items AS SELECT item, sum(n) AS sold FROM orders GROUP BY ALL;
     CREATE VIEW users AS SELECT window_start, user, count(*) AS visits FROM TUMBLE(visits, ts, INTERVAL 1 DAY) GROUP BY ALL;
     CREATE VIEW daily AS SELECT window_start, window_end, shop, count(*) AS sales, avg(wait_ms) AS avg_wait_ms
       FROM TUMBLE(sales, ts, INTERVAL 1 DAY) GROUP BY ALL;
@@ -31,6 +33,16 @@ const project = sharedProject({
     '\n',
   ),
   'dashboards/long.yaml': 'panels: [{ type: line, title: Level, from: probes, x: ts, y: level, width: 4 }]',
+  'dashboards/orders.yaml': `
+    panels:
+      - { type: bars, title: Sums, from: orders, x: by0, y: { column: n, additive: true }, click: { item: item } }
+      - { type: bars, title: Means, from: orders, x: by0, y: price, order: -by0 }
+      - { type: bars, title: Items, from: items }
+      - { type: bars, title: Split, from: orders, x: by0, by: item, y: { column: n, additive: true } }
+      - { type: heatmap, title: Grid, from: orders, x: by0, y: item, value: { column: n, additive: true } }`.replaceAll(
+    '\n    ',
+    '\n',
+  ),
   'dashboards/wide.yaml': `
     controls: { time: { type: time } }
     panels: [{ type: bars, title: Users, from: users, y: visits, by: user }]`.replaceAll('\n    ', '\n'),
@@ -207,6 +219,34 @@ test('thousands of categories are folded by the server, and still add up', async
     await expect(panel(page, 'Users').getByRole('listitem').last()).toHaveText('20,093 others');
     expect(await valuesOf(panel(page, 'Users'))).toEqual([['2026-03-07T05:00:00.000Z', ...'2222222', '20093']]);
   }
+});
+
+test('bars of categories and heat maps cover every row, however many', async ({ page }) => {
+  const early = Array.from({ length: 100 }, () => ({ item: null, by0: 'early', n: 5, price: 4 }));
+  const late = Array.from({ length: 21_000 }, (_, at) => ({
+    item: `i${at}`,
+    by0: 'late',
+    n: 1,
+    price: at % 2 ? at % 4 : null,
+  }));
+  await project.push('orders', [...early, ...late]);
+  await open(page, 'orders');
+  const values = async (title) => (await valuesOf(panel(page, title))).map(String);
+  expect(await values('Sums')).toEqual(['late,21000', 'early,500']);
+  expect(await values('Means')).toEqual(['late,2', 'early,4']);
+  await expect(panel(page, 'Means')).toContainText('averaged');
+  await expect.poll(async () => (await values('Items')).at(-1)).toBe('20,972 others,20972');
+  await expect(panel(page, 'Split').getByRole('listitem').last()).toHaveText('20,994 others');
+  for (const title of ['Split', 'Grid']) {
+    const sums = (await valuesOf(panel(page, title))).map(([name, ...cells]) => [
+      name,
+      cells.reduce((sum, cell) => sum + Number(cell), 0),
+    ]);
+    expect(Object.fromEntries(sums)).toEqual({ early: 500, late: 21_000 });
+  }
+  await expect(page.getByText(/Only the/)).toHaveCount(0);
+  await project.push('orders', [{ item: 'i1', by0: 'early', n: -600 }]);
+  await expect.poll(() => values('Sums')).toEqual(['late,21000', 'early,-100']);
 });
 
 test('an update keeps the tooltip, the focus and the choice of series', async ({ page }) => {

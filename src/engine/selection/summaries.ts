@@ -5,6 +5,7 @@ import { isNumeric, isTemporal } from '../../sql/types.ts';
 import { causeOf, requireRejects } from './causes.ts';
 import { type FindColumn, requireType } from './columns.ts';
 import { largestColumns, largestRows } from './largest.ts';
+import { totals } from './totals.ts';
 
 /** A summary as SQL over a SELECT of named columns. */
 export interface Summarizer {
@@ -35,6 +36,8 @@ export function summarizer(
     case 'causes':
       requireRejects(relation.name);
       return causes(relation.columns);
+    case 'totals':
+      return { ...totals(summary, { named, amount }), order: [] };
     case 'bins':
       return bins(amount(summary.x), summary.bins, summary.weight === undefined ? undefined : amount(summary.weight));
     case 'thinned': {

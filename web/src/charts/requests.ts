@@ -18,6 +18,7 @@ export const mostRows = 20_000;
 const mostDots = 5000;
 /** More than a chart shows, so that it can hold on to one that has just been overtaken. */
 const mostCategories = 12;
+const mostTotals = 100;
 
 /** With the ends of its windows, which tell how long they are. */
 function columnsOf(fields: (Field | undefined)[], { columns }: RelationInfo): string[] {
@@ -34,16 +35,56 @@ function limited({ order, limit }: Panel, x: Field, relation: RelationInfo, most
 }
 
 export function askSeries(panel: SeriesPanel, { relation, pixels, period }: AskContext): ReadOptions {
-  const { type, x, y, by } = panel;
+  const { x, y, by } = panel;
   const columns = columnsOf([x, ...y, by], relation);
-  const continuous = isTemporal(x.type) || (isNumeric(x.type) && type !== 'bars');
-  if (!continuous || panel.limit) return { columns, ...limited(panel, x, relation, mostRows) };
+  if (!isContinuous(panel) || panel.limit) return askCells(panel, columns, relation);
   // Thinning reads the whole range for each change, so it is left out where it would drop nothing.
   if (windowCount(x, relation, period) <= pixels * 2) return { columns };
   return { columns, summary: thinning(panel, relation, pixels) };
 }
 
-export function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): Summary {
+function isContinuous({ type, x }: SeriesPanel): boolean {
+  return isTemporal(x.type) || (isNumeric(x.type) && type !== 'bars');
+}
+
+/** Events are always summed in SQL. Other rows are few as a rule, and keep their own order. */
+function askCells(panel: SeriesPanel | HeatmapPanel, columns: string[], relation: RelationInfo): ReadOptions {
+  const folded = relation.appendOnly ? askFolded(panel, relation) : undefined;
+  return folded ?? { columns, ...limited(panel, panel.x, relation, mostRows) };
+}
+
+/** What to ask for in place of too many rows. A panel with a limit wants those rows alone. */
+export function askFolded(panel: SeriesPanel | HeatmapPanel, relation: RelationInfo): ReadOptions | undefined {
+  if (panel.limit) return undefined;
+  if (panel.type !== 'heatmap' && isContinuous(panel)) return { summary: thinning(panel, relation, 600) };
+  const { x } = panel;
+  const [other, amounts] = panel.type === 'heatmap' ? [panel.y, [panel.value]] : [panel.by, panel.y];
+  const places = other && other.name !== x.name ? [x, other] : [x];
+  const namesOf = (fields: Field[]): string[] => [...new Set(fields.map(({ name }) => name))];
+  const [by, measured] = [namesOf(places), namesOf(amounts)];
+  if (measured.some((name) => by.includes(name))) return undefined;
+  const order = panel.order.filter((term) => !/^-?_id$/.test(term));
+  const needed = [
+    ...columnsOf([x], relation),
+    ...Object.values(panel.click),
+    ...order.map((term) => term.replace(/^-/, '')),
+  ];
+  // Numbers and times keep all their places on an axis, and so do the texts along a line.
+  const folds = (field: Field): boolean =>
+    (panel.type !== 'heatmap' && field !== x) ||
+    ((panel.type === 'heatmap' || panel.type === 'bars') && !isNumeric(field.type) && !isTemporal(field.type));
+  const summary: Summary = {
+    kind: 'totals',
+    by,
+    sums: namesOf(amounts.filter(({ additive }) => additive)),
+    means: namesOf(amounts.filter(({ additive }) => !additive)),
+    least: [...new Set(needed)].filter((name) => !by.includes(name) && !measured.includes(name)),
+    top: { of: namesOf(places.filter(folds)), count: mostTotals },
+  };
+  return { summary, order: order.length === 0 && isTemporal(x.type) ? [`-${x.name}`] : order, limit: mostRows };
+}
+
+function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): Summary {
   const { type, x, y, by } = panel;
   const additive = y.every((field) => field.additive);
   // A stack keeps all the rows of an `x`, as a point that is their sum needs.
@@ -78,7 +119,7 @@ export function askHistogram({ x, bins, weight }: HistogramPanel): ReadOptions {
 
 export function askHeatmap(panel: HeatmapPanel, { relation }: AskContext): ReadOptions {
   const { x, y, value } = panel;
-  return { columns: columnsOf([x, y, value], relation), ...limited(panel, x, relation, mostRows) };
+  return askCells(panel, columnsOf([x, y, value], relation), relation);
 }
 
 export function askRanking(panel: RankingPanel, { relation, period }: AskContext): ReadOptions {

@@ -1,5 +1,6 @@
 import type { Field } from '../../../../src/dashboards/model.ts';
 import { isNumeric, isTemporal } from '../../../../src/sql/types.ts';
+import { formatNumber } from '../../format/numbers.ts';
 import { exactText } from '../../format/values.ts';
 import type { Row } from '../../live/connection.ts';
 import { categoryAxis } from '../canvas/axis.ts';
@@ -33,6 +34,11 @@ export function keyOf(value: unknown): string | null {
   return value == null ? null : exactText(value);
 }
 
+/** How many values of a column the server has folded into this row. */
+export function foldedIn(row: Row, { name }: Field): number {
+  return Number(row[`_others_${name}`] ?? 0);
+}
+
 /** Gives each value of a column a place. */
 export function categories(field: Field, rows: Row[], { format }: Setting, arrangement: Arrangement): Dimension {
   const { order, given, measures, most } = arrangement;
@@ -44,7 +50,10 @@ export function categories(field: Field, rows: Row[], { format }: Setting, arran
     found.set(keyOf(value), category);
     return category;
   };
+  let folded = 0;
   for (const row of rows) {
+    folded ||= foldedIn(row, field);
+    if (foldedIn(row, field)) continue;
     const category = found.get(keyOf(row[field.name])) ?? add(row[field.name]);
     for (const { name } of measures) category.size += Math.abs(numberOf(row[name]) ?? 0);
   }
@@ -64,16 +73,19 @@ export function categories(field: Field, rows: Row[], { format }: Setting, arran
 
   const places = new Map(list.map(({ value }, place) => [keyOf(value), place]));
   const rest = small.size > 0 && summable ? list.length : undefined;
-  const names = [...list.map(({ name }) => name), ...(rest === undefined ? [] : [`${small.size} others`])];
+  const names = [
+    ...list.map(({ name }) => name),
+    ...(rest === undefined ? [] : [`${formatNumber(small.size + folded)} others`]),
+  ];
   return {
     axis: categoryAxis(names, ordinal, isNumeric(field.type) ? field.label : undefined),
     width: 1,
-    place: (row) => places.get(keyOf(row[field.name])) ?? rest,
+    place: (row) => (foldedIn(row, field) ? rest : (places.get(keyOf(row[field.name])) ?? rest)),
     name: (place) => `${isNumeric(field.type) ? `${field.label} ` : ''}${names[place]}`,
     exact: (place) => (place === rest ? (names[place] as string) : exactText(list[place]?.value ?? null)),
     between: (after = -1, before = names.length) => sequence(after + 1, before - 1),
     rest,
-    note: small.size > 0 && !summable ? `The ${most} largest of ${found.size}` : undefined,
+    note: small.size > 0 && !summable ? `The ${most} largest of ${formatNumber(found.size + folded)}` : undefined,
   };
 }
 
@@ -82,7 +94,8 @@ function rankOf(value: unknown, { type }: Field): number {
 }
 
 /** Whether the rows come in an order that someone chose. A result without SQL is one that a person just ran. */
-export function isSorted(order: string[], { relation }: Setting): boolean {
+export function isSorted(order: string[], { relation, summary }: Setting): boolean {
+  if (summary?.kind === 'totals') return order.length > 0;
   return (
     order.length > 0 || (relation.sql === undefined ? relation.kind === 'query' : /\border\s+by\b/i.test(relation.sql))
   );

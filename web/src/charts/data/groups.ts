@@ -2,7 +2,7 @@ import type { Field } from '../../../../src/dashboards/model.ts';
 import { formatNumber } from '../../format/numbers.ts';
 import type { Formatter } from '../../format/values.ts';
 import type { Row } from '../../live/connection.ts';
-import { byName, keyOf } from './categories.ts';
+import { byName, foldedIn, keyOf } from './categories.ts';
 import { extent, numberOf } from './numbers.ts';
 
 export interface Group {
@@ -35,10 +35,11 @@ export function splitRows(
   const { most, size, fold, shown } = choice;
   const found = new Map<string | null, Group>();
   // The server may have folded the smallest already.
-  const summed = rows.filter((row) => row._rest);
-  const [, others] = extent(rows.map((row) => numberOf(row._others)));
+  const isRest = (row: Row): boolean => Boolean(row._rest || foldedIn(row, by));
+  const summed = rows.filter(isRest);
+  const [, others] = extent(rows.map((row) => numberOf(row._others) ?? foldedIn(row, by)));
   for (const row of rows) {
-    if (row._rest) continue;
+    if (isRest(row)) continue;
     const key = keyOf(row[by.name]);
     const group = found.get(key);
     if (group) group.rows.push(row);

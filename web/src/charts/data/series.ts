@@ -53,9 +53,10 @@ export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setti
   const places = aligned ? sharedPlaces(placed, along) : [];
   let averaged = false;
   const series = groups.map(({ name, field, rest, rows: own }): Series => {
+    averaged ||= !field.additive && isMerged(own, own.length);
     if (!aligned) return { name, field, rest, points: ownPoints(own, field, along) };
     const cells = merge(own, field, along.place);
-    averaged ||= !field.additive && cells.size < own.length;
+    averaged ||= !field.additive && isMerged(own, cells.size);
     let held: number | null = null;
     const points = places.map((x): Point => {
       const cell = cells.get(x);
@@ -69,6 +70,11 @@ export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setti
 }
 
 export const averagedNote = 'Rows at the same place are averaged';
+
+/** Whether some of the `cells` that these rows make stand for several, here or on the server. */
+export function isMerged(rows: Row[], cells: number): boolean {
+  return cells < rows.length || rows.some((row) => Number(row._rows) > 1);
+}
 
 /** `sent_bytes` and `sent_ms` are both "Sent". */
 function nameAmong(fields: Field[], index: number): string {

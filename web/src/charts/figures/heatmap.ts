@@ -7,7 +7,7 @@ import type { Plane } from '../canvas/plane.ts';
 import { categories, isSorted } from '../data/categories.ts';
 import type { Dimension } from '../data/dimension.ts';
 import { extent, leastBy, sequence } from '../data/numbers.ts';
-import { averagedNote, merge, sharedPlaces } from '../data/series.ts';
+import { averagedNote, isMerged, merge, sharedPlaces } from '../data/series.ts';
 import { timeline } from '../data/timeline.ts';
 import { amountEntry, amountText, faint, placeEntry, type Scene } from './scene.ts';
 
@@ -55,7 +55,7 @@ export function heatmapFigure(panel: HeatmapPanel, rows: Row[], scene: Scene): F
     return { left, top, width: width - gap(width), height: height - gap(height) };
   };
   const everyTile = (): Tile[] => columns.flatMap((place) => lines.map((_, line) => tileAt(place, line)));
-  const averaged = !value.additive && tiles.length < placed.length ? averagedNote : undefined;
+  const averaged = !value.additive && isMerged(placed, tiles.length) ? averagedNote : undefined;
 
   return {
     x: across.axis,
