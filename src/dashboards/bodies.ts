@@ -30,9 +30,21 @@ export function numberBody(spec: PanelSpec<'number'>, roles: Roles): Body | unde
   const likely = key.length === 0 ? columns : measures.slice(0, mostValues.number);
   const values = roles.many('values', spec.values, trend ? 'a number' : 'anything', likely);
   if (!values) return undefined;
+  if (spec.order === undefined) requireOneRow(spec, roles, values, trend ?? newestBy(relation));
   const size = { width: Math.min(12, Math.max(3, values.length * 2)), height: 1 };
   const rows = trend ? { order: [`-${trend.name}`] } : { order: newestFirst(relation), limit: 1 };
   return { type: 'number', values, trend, time: timeOf(relation, trend), ...size, ...rows };
+}
+
+/** Of a view's groups, a number would show any one, and it would pass for the whole. */
+function requireOneRow({ where = {} }: PanelSpec<'number'>, roles: Roles, values: Field[], along?: Field): void {
+  const { kind, key, labels, name, period } = roles.relation;
+  // Where each group has a time of its own, one of them is the newest.
+  if (kind !== 'view' || key.includes('_id') || (along && !period)) return;
+  const [open] = roles.besides(labels, Object.keys(where), values);
+  if (!open) return;
+  const hint = `choose one with "where", or use a view that is not grouped by "${open.name}", or a ranking`;
+  roles.notes.lack(`a number shows one row, but "${name}" has one for each "${open.name}"`, hint);
 }
 
 export function seriesBody(spec: PanelSpec<'line' | 'area' | 'bars'>, roles: Roles): Body | undefined {

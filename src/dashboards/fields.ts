@@ -6,6 +6,7 @@ import { columnHeading, heading, unitOf, wordsOf } from './names.ts';
 /** What a column's SQL says about it. What it leaves open is guessed from the name. */
 export interface Traits {
   additive?: boolean;
+  distinct?: boolean;
   unit?: Unit;
   geohash?: boolean;
 }
@@ -14,7 +15,7 @@ export function fieldOf(column: Column, traits: Traits = {}): Field {
   const { name, type } = column;
   if (!isNumeric(type)) return { name, type, label: heading(name), additive: false };
   const additive = traits.additive ?? soundsAdditive(column);
-  return { name, type, label: columnHeading(name), unit: unitOf(name) ?? traits.unit, additive };
+  return { name, type, label: columnHeading(name), unit: unitOf(name) ?? traits.unit, additive, distinct: traits.distinct };
 }
 
 /** A number that says how much, unlike an id, a code, a part of a date or a coordinate. */

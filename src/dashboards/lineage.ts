@@ -45,8 +45,8 @@ export function trace(node: QueryNode, outer: Scope): Traced[] {
     const traitsOf = (expression: Expression): Traits => traitsIn(expression, [...sources, ...outputs], scope);
     if (item.class !== 'STAR') {
       const name = item.alias || (item.column_names?.at(-1) ?? '');
-      const { additive, unit, geohash } = traitsOf(item);
-      outputs.push({ name, additive, unit: unitOf(name) ?? unit, geohash });
+      const { additive, distinct, unit, geohash } = traitsOf(item);
+      outputs.push({ name, additive, distinct, unit: unitOf(name) ?? unit, geohash });
       continue;
     }
     for (const column of sources) {
@@ -124,7 +124,7 @@ function traitsIn(expression: Expression, columns: Traced[], scope: Scope): Trai
   const name = expression.function_name ?? '';
   const operands = argumentsOf(expression);
   const [first, second] = operands;
-  if (counts.test(name)) return { additive: true };
+  if (counts.test(name)) return { additive: true, distinct: expression.distinct || name.endsWith('distinct') || undefined };
   if (sums.test(name)) return { additive: true, unit: of(first).unit };
   if (picks.test(name)) return { ...of(first), additive: false };
   if (roundings.test(name)) return of(first);

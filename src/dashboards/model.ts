@@ -50,6 +50,8 @@ export interface Field extends Column {
   unit?: Unit;
   /** A count or a sum: it is zero where there are no rows, and it can be stacked. */
   additive: boolean;
+  /** It counts distinct values, which two rows may share. */
+  distinct?: boolean;
 }
 
 interface Common {

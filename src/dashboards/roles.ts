@@ -55,7 +55,9 @@ export class Roles {
       // A name keeps its ending if the values no longer show it.
       const plain = unit === 'none' ? heading(found.name) : found.label;
       const shown = unit === undefined ? found.unit : parseUnit(unit);
-      return { ...found, label: label ?? plain, unit: shown, additive: additive ?? found.additive };
+      // Whoever says that it is additive knows that the rows share no values.
+      const distinct = additive ? undefined : found.distinct;
+      return { ...found, label: label ?? plain, unit: shown, additive: additive ?? found.additive, distinct };
     }
     return undefined;
   }

@@ -31,7 +31,7 @@ export const summary = z.discriminatedUnion('kind', [
   }),
   z.strictObject({
     kind: z.literal('totals'),
-    by: names.min(1).max(4),
+    by: names.min(1).max(32),
     sums: names.max(32).optional(),
     means: names.max(32).optional(),
     least: names.max(32).optional(),

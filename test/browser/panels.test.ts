@@ -122,6 +122,9 @@ test('a download keeps text as text, and has the rows that were thinned away', a
     text: `\uFEFFid,note,amount\r\n0,'=1+1,0\r\n1,'007,-1\r\n2,"Zoë, 東京",-2\r\n3,,-3\r\n`,
   });
 
+  // The table shows 100 of them.
+  expect((await download(page, 'Items')).text.trim().split('\r\n')).toHaveLength(1 + (await project.read('views/items')).length);
+
   const readings = many(2000, (level) => ({ ts: new Date(Date.UTC(2024, 0, 1, 0, level)).toISOString(), level }));
   await project.push('readings', readings);
   await expect.poll(() => shownNumbers(panel(page, 'Level'))).toEqual(['1999']);

@@ -47,6 +47,8 @@ test.each([
   [panel('type: line, from: per_minute, y: [hits, traffic], «by»: latency'), /goes with a single "y"/],
   [panel('type: histogram, from: hits, bins: «1»'), /from 2 to 500/],
   ['panels:\n  - «{ type: heatmap, from: pages }»', /no column of "pages" is an obvious "y"/],
+  ['panels:\n  - «{ type: number, from: pages }»', /one for each "page".*"where"/],
+  ['panels:\n  - «{ type: number, from: by_page, trend: window_start }»', /one for each "page"/],
   ['panels:\n  - «{ type: map, from: pages }»', /obvious places/],
   [map('lat: lat, «cell»: zip'), /does not go with "lat"/],
   ['panels:\n  - «{ type: map, from: hits, start: [lat, lon] }»', /"end" is missing/],

@@ -147,6 +147,12 @@ test('bins have round edges and count each row once', async () => {
   ]);
 });
 
+test('bins of huge numbers that are close together keep their rows', async () => {
+  const { read } = await opened([0, 1000, 2000, 6000].map((more) => ({ x: 9e15 + more })));
+  const bins = await read('e', { summary: { kind: 'bins', x: 'x', bins: 30 } });
+  expect(bins.map(({ low, high, count }) => [Number(high) > Number(low), count])).toEqual([[true, 4]]);
+});
+
 test('a thinned series keeps the extremes of each pixel, and counts what it leaves out', async () => {
   const heights = fc.sample(fc.integer({ min: 0, max: 1e9 }), { seed: 5, numRuns: 6000, unbiased: true });
   const rows = heights.map((n, index) => ({ name: index % 2 ? 'a' : null, n, x: index >> 1 }));

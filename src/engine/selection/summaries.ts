@@ -86,7 +86,7 @@ GROUP BY ALL`,
   };
 }
 
-/** The width is the least of 1, 2 or 5 times a power of ten that needs no more than `count` bins. */
+/** The width is the least of 1, 2 or 5 times a power of ten that needs no more than `count` bins, and whose edges differ in 14 digits. */
 function bins(x: Column, count: number, weight: Column | undefined): Summarizer {
   // 0.3 / 0.1 is just under 3.
   const bin = (value: string): string => `floor(${value} / width + 1e-9)`;
@@ -100,7 +100,7 @@ function bins(x: Column, count: number, weight: Column | undefined): Summarizer 
   SELECT ${identifier(x.name)}::DOUBLE AS __x, ${weight ? identifier(weight.name) : 1} AS __weight FROM (${rows}) WHERE isfinite(__x)
 ), __scale AS (
   SELECT min(width) AS width FROM (
-    SELECT low, high, unnest([1, 2, 5, 10, 20, 50]) * 10 ** floor(log10(coalesce(nullif(high - low, 0), nullif(abs(high), 0), ${count}) / ${count})) AS width
+    SELECT low, high, unnest([1, 2, 5, 10, 20, 50]) * 10 ** floor(log10(greatest(coalesce(nullif(high - low, 0), nullif(abs(high), 0), ${count}) / ${count}, abs(high) * 1e-12))) AS width
     FROM (SELECT min(__x) AS low, max(__x) AS high FROM __points)
   ) WHERE ${bin('high')} - ${bin('low')} < ${count}
 )

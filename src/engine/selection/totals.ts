@@ -1,7 +1,7 @@
-import type { Totals } from '../../api.ts';
 import { FreshetError } from '../../error.ts';
 import type { Column } from '../../sql/database.ts';
 import { identifier } from '../../sql/quote.ts';
+import type { Totals } from '../../summary.ts';
 
 interface Finders {
   named(name: string): Column;

@@ -1,4 +1,4 @@
-import { createElement } from 'react';
+import { createElement, type ReactNode } from 'react';
 import type { HeatmapPanel, Panel, SeriesPanel } from '../../../src/dashboards/model.ts';
 import type { Kind, Kinds, ViewProps } from '../panels/kind.ts';
 import { Chart } from './chart.tsx';
@@ -15,7 +15,7 @@ function drawn<P extends Panel>(ask: Kind<P>['ask'], compose: Compose<P>): Kind<
   return { ask, View: (props: ViewProps<P>) => createElement(Chart<P>, { ...props, compose }) };
 }
 
-function folding<P extends SeriesPanel | HeatmapPanel>(ask: Kind<P>['ask'], compose: Compose<P>): Kind<P> {
+function folding<P extends SeriesPanel | HeatmapPanel>(ask: Kind<P>['ask'], compose: Compose<P>): { ask: Kind<P>['ask']; View(props: ViewProps<P>): ReactNode } {
   return { ask, View: (props: ViewProps<P>) => createElement(FoldingChart<P>, { ...props, compose }) };
 }
 

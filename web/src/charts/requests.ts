@@ -12,6 +12,7 @@ import type {
 import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
 import type { AskContext } from '../panels/kind.ts';
 import { lengthOf } from './data/steps.ts';
+import { namesOf, totalsOf } from './totals.ts';
 
 /** Where SQL cannot thin the rows, a chart takes this many and says so. */
 export const mostRows = 20_000;
@@ -60,28 +61,14 @@ export function askFolded(panel: SeriesPanel | HeatmapPanel, relation: RelationI
   const { x } = panel;
   const [other, amounts] = panel.type === 'heatmap' ? [panel.y, [panel.value]] : [panel.by, panel.y];
   const places = other && other.name !== x.name ? [x, other] : [x];
-  const namesOf = (fields: Field[]): string[] => [...new Set(fields.map(({ name }) => name))];
-  const [by, measured] = [namesOf(places), namesOf(amounts)];
-  if (measured.some((name) => by.includes(name))) return undefined;
-  const order = panel.order.filter((term) => !/^-?_id$/.test(term));
-  const needed = [
-    ...columnsOf([x], relation),
-    ...Object.values(panel.click),
-    ...order.map((term) => term.replace(/^-/, '')),
-  ];
+  const totals = totalsOf(panel, places, amounts, columnsOf([x], relation));
   // Numbers and times keep all their places on an axis, and so do the texts along a line.
   const folds = (field: Field): boolean =>
     (panel.type !== 'heatmap' && field !== x) ||
     ((panel.type === 'heatmap' || panel.type === 'bars') && !isNumeric(field.type) && !isTemporal(field.type));
-  const summary: Summary = {
-    kind: 'totals',
-    by,
-    sums: namesOf(amounts.filter(({ additive }) => additive)),
-    means: namesOf(amounts.filter(({ additive }) => !additive)),
-    least: [...new Set(needed)].filter((name) => !by.includes(name) && !measured.includes(name)),
-    top: { of: namesOf(places.filter(folds)), count: mostTotals },
-  };
-  return { summary, order: order.length === 0 && isTemporal(x.type) ? [`-${x.name}`] : order, limit: mostRows };
+  const top = { of: namesOf(places.filter(folds)), count: mostTotals };
+  const order = panel.order.length === 0 && isTemporal(x.type) ? [`-${x.name}`] : panel.order;
+  return totals && { summary: { ...totals, top }, order, limit: mostRows };
 }
 
 function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): Summary {
@@ -89,7 +76,7 @@ function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): S
   const additive = y.every((field) => field.additive);
   // A stack keeps all the rows of an `x`, as a point that is their sum needs.
   const stacked =
-    panel.stacked || type === 'bars' || (additive && !relation.appendOnly && !hasOneRowPerPoint(panel, relation));
+    panel.stacked || type === 'bars' || ((additive || !!relation.window) && !relation.appendOnly && !isKey([x, by], panel, relation));
   const top = by && { count: mostCategories, additive };
   return { kind: 'thinned', x: x.name, y: y.map(({ name }) => name), by: by?.name, stacked, pixels, top };
 }
@@ -101,10 +88,12 @@ function windowCount(x: Field, { window, retentionMs = Infinity }: RelationInfo,
   return Math.min(period?.column ? length : Infinity, retentionMs) / lengthOf(window.slide);
 }
 
-function hasOneRowPerPoint({ x, by, where }: SeriesPanel, { key, window }: RelationInfo): boolean {
+/** Whether no two of a panel's rows agree in all of these. */
+function isKey(fields: (Field | undefined)[], { where }: Panel, { key, window }: RelationInfo): boolean {
+  const names = fields.map((field) => field?.name);
   const fixed = Object.keys(where).filter((column) => 'value' in (where[column] ?? {}));
   const ends = [window?.start, window?.end];
-  const told = [x.name, by?.name, ...fixed, ...(ends.includes(x.name) ? ends : [])];
+  const told = [...names, ...fixed, ...(names.some((name) => name && ends.includes(name)) ? ends : [])];
   return key.every((column) => told.includes(column));
 }
 
@@ -127,10 +116,18 @@ export function askRanking(panel: RankingPanel, { relation, period }: AskContext
   const columns = columnsOf([...labels, ...values, newest], relation);
   const { window, watermark } = relation;
   const sliding = window && lengthOf(window.size) > lengthOf(window.slide);
+  const summary = (newest || !sliding) && ranksSums(panel, relation) ? totalsOf(panel, [...labels, newest], values, columns) : undefined;
   if (!newest || !sliding || ![window.start, window.end].includes(newest.name) || !watermark || period?.until) {
-    return { columns, order, limit };
+    return { columns, summary, order, limit };
   }
   // The newest sliding window holds one slide. The oldest that is still open holds all up to the present.
   const rest = order.filter((term) => term !== `-${newest.name}`);
-  return { columns, order: [newest.name, ...rest], limit, range: { column: newest.name, lastMs: 0 } };
+  return { columns, summary, order: [newest.name, ...rest], limit, range: { column: newest.name, lastMs: 0 } };
+}
+
+/** Rows of one label make one bar, if they can be added. A query's rows, and a table's, are ranked as they are. */
+function ranksSums(panel: RankingPanel, relation: RelationInfo): boolean {
+  const { labels, values, newest } = panel;
+  const grouped = relation.kind === 'view' && !relation.key.includes('_id') && !isKey([...labels, newest], panel, relation);
+  return (grouped || relation.appendOnly) && values.every(({ additive, distinct }) => additive && !distinct);
 }

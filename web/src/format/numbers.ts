@@ -7,6 +7,7 @@ const cents = new Intl.NumberFormat(undefined, { minimumFractionDigits: 2, maxim
 const exact = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 12 });
 const threeDigits = new Intl.NumberFormat(undefined, { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat(undefined, { notation: 'compact', maximumSignificantDigits: 3 });
+const scientific = new Intl.NumberFormat(undefined, { notation: 'scientific', maximumSignificantDigits: 3 });
 
 export function formatNumber(value: number, unit?: Unit): string {
   const size = Math.abs(value);
@@ -36,7 +37,7 @@ export function formatTick(value: number, unit?: Unit): string {
   // An axis from 100,000 to 100,400 needs every digit.
   const round = Number(value.toPrecision(3)) === value;
   const plain = (amount: number): string =>
-    round && Math.abs(amount) >= 1000 ? compact.format(amount) : exact.format(amount);
+    (!round || Math.abs(amount) < 1000 ? exact : Math.abs(amount) < 1e15 ? compact : scientific).format(amount);
   if (unit === undefined) return plain(value);
   if (unit === 'percent') return `${plain(value)}%`;
   if (typeof unit === 'string') return formatNumber(value, unit);

@@ -18,11 +18,13 @@ export function downloadCsv(name: string, columns: Column[], rows: Row[]): void 
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A feed's rows. Those that were thinned for the screen are read again in full, the last of them if they are many. */
-export function wholeRows(feed: Feed, connection: Connection): Promise<Omit<Snapshot, 'key'> & { cut: boolean }> {
+/** A feed's rows. Those that were thinned for the screen, or that are a `page` of more, are read again in full. */
+export function wholeRows(feed: Feed, connection: Connection, page: boolean): Promise<Omit<Snapshot, 'key'> & { cut?: 'first' | 'last' }> {
   const { request, columns } = feed;
-  if (request?.summary?.kind !== 'thinned') return Promise.resolve({ columns, rows: feed.rows(), cut: false });
-  const whole = { ...request, summary: undefined, order: [`-${request.summary.x}`], limit: mostDownloadedRows + 1 };
+  const along = request?.summary?.kind === 'thinned' ? request.summary.x : undefined;
+  if (!request || !(along || (page && feed.size === request.limit))) return Promise.resolve({ columns, rows: feed.rows() });
+  const order = along ? [`-${along}`] : request.order;
+  const whole = { ...request, summary: undefined, order, limit: mostDownloadedRows + 1, recent: false };
   return new Promise((resolve, reject) => {
     const settle = (outcome: () => void): void => {
       // An answer that there is no connection comes before `subscribe` has returned.
@@ -36,11 +38,9 @@ export function wholeRows(feed: Feed, connection: Connection): Promise<Omit<Snap
           if (message.event === 'error') reject(new Error(failureOf(message.data).message));
           if (message.event !== 'snapshot') return;
           const { columns, rows } = message.data;
-          resolve({
-            columns,
-            rows: rows.slice(0, mostDownloadedRows).reverse(),
-            cut: rows.length > mostDownloadedRows,
-          });
+          const kept = rows.slice(0, mostDownloadedRows);
+          const end = along ? 'last' : 'first';
+          resolve({ columns, rows: along ? kept.reverse() : kept, cut: kept.length < rows.length ? end : undefined });
         }),
     });
   });

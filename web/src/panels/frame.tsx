@@ -10,7 +10,7 @@ import type { Kind } from './kind.ts';
 import { Loading, Notice } from './notice.tsx';
 import { useOnScreen, usePixels } from './presence.ts';
 import { useKind } from './registry.ts';
-import { followsTime, missingParameters, requestOf } from './request.ts';
+import { followsTime, missingChoices, missingParameters, requestOf } from './request.ts';
 import { LatencyNote, Tools } from './tools.tsx';
 
 export interface FrameProps {
@@ -64,7 +64,7 @@ function Card({ panel, state, kind, latency, panels = [] }: FrameProps & { kind:
     () => (timed ? state.period && { ...state.period, column: panel.time } : undefined),
     [timed, state.period, panel.time],
   );
-  const missing = missingParameters(panel, relation, state.values);
+  const missing = [...missingParameters(panel, relation, state.values), ...missingChoices(panel, relation, state.values)];
   const search = useStore(
     usePage().address,
     (url) => (kind.searchKey && url.get(kind.searchKey(panel))?.trim()) || undefined,

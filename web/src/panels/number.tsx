@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Field, NumberPanel } from '../../../src/dashboards/model.ts';
-import { formatNumber } from '../format/numbers.ts';
+import { formatNumber, formatTick } from '../format/numbers.ts';
+import { isAmount } from '../format/values.ts';
 import { useRows } from '../live/hooks.ts';
 import { usePage } from '../page.ts';
 import { type Kind, spanOf, type ViewProps } from './kind.ts';
@@ -34,7 +35,7 @@ function NumberView({ panel, feed, relation, period }: ViewProps<NumberPanel>): 
           <div key={field.name}>
             <dt className={titled ? 'visually-hidden' : undefined}>{field.label}</dt>
             <dd className="figure">
-              <Value value={trend ? trend.points.at(-1)?.value : rows[0]?.[field.name]} field={field} />
+              <Figure value={trend ? trend.points.at(-1)?.value : rows[0]?.[field.name]} field={field} />
               {trend && panel.trend && <Change trend={trend} field={field} along={panel.trend} />}
             </dd>
             {trend && (
@@ -46,6 +47,17 @@ function NumberView({ panel, feed, relation, period }: ViewProps<NumberPanel>): 
         );
       })}
     </dl>
+  );
+}
+
+/** Digits that are cut off would make a number look smaller, so a long one is rounded. */
+function Figure({ value, field }: { value: unknown; field: Field }): ReactNode {
+  const amount = Number(value);
+  if (!isAmount(field) || !Number.isFinite(amount) || Math.abs(amount) < 1e10) return <Value value={value} field={field} />;
+  return (
+    <data value={String(value)} title={String(value)}>
+      {formatTick(Number(amount.toPrecision(3)), field.unit)}
+    </data>
   );
 }
 
@@ -63,8 +75,9 @@ function Change({ trend: { points, partial }, field, along }: { trend: Trend; fi
       : from === 0
         ? formatNumber(size, field.unit)
         : formatNumber((100 * size) / Math.abs(from), 'percent');
+  const unseen = size <= Math.abs(from) * 1e-4;
   const title = `From ${format.value(first.value, field)} at ${format.zone(along).period(first.at)}`;
-  return <small title={title}>{by === 0 ? 'no change' : `${by > 0 ? '↑' : '↓'} ${text}`}</small>;
+  return <small title={title}>{unseen ? 'no change' : `${by > 0 ? '↑' : '↓'} ${text}`}</small>;
 }
 
 function Sparkline({ points, fromZero }: { points: Point[]; fromZero: boolean }): ReactNode {

@@ -26,6 +26,15 @@ export function missingParameters(panel: Reading, { parameters = [] }: RelationI
     .filter((name) => (lookUp(panel.parameters, name) ?? lookUp(values, name)) === undefined);
 }
 
+/** The empty controls without which a number would show just any of a view's groups. */
+export function missingChoices(panel: Panel, { kind, key, window }: RelationInfo, values: Values): string[] {
+  const arbitrary = panel.order.every((term) => [...key, window?.start, window?.end].includes(term.replace(/^-/, '')));
+  if (panel.type !== 'number' || kind !== 'view' || !arbitrary) return [];
+  return Object.entries(panel.where).flatMap(([column, source]) =>
+    key.includes(column) && 'control' in source && lookUp(values, source.control) === undefined ? source.control : [],
+  );
+}
+
 export function requestOf(
   panel: Reading,
   relation: RelationInfo,

@@ -24,9 +24,11 @@ export function Tools({ panel, feed, relation }: Props): ReactNode {
   const answered = useStore(feed, ({ failure }) => feed.request !== undefined && !failure);
   const download = async (): Promise<void> => {
     try {
-      const { columns, rows, cut } = await wholeRows(feed, connection);
+      // The limit of a table or a log is only how many rows it shows at once.
+      const page = panel.type === 'table' || panel.type === 'log' || panel.limit === undefined;
+      const { columns, rows, cut } = await wholeRows(feed, connection, page && !feed.request?.summary && panel.type !== 'number');
       downloadCsv(panel.title, columns, rows);
-      setRemark(cut ? `The file has only the last ${formatNumber(mostDownloadedRows)} rows.` : undefined);
+      setRemark(cut ? `The file has only the ${cut} ${formatNumber(mostDownloadedRows)} rows.` : undefined);
     } catch (error) {
       setRemark(`Nothing was downloaded. ${(error as Error).message}`);
     }

@@ -1,6 +1,7 @@
 // Rows as series of points, with what is missing filled in.
 import type { Field, SeriesPanel } from '../../../../src/dashboards/model.ts';
 import type { Row } from '../../live/connection.ts';
+import { slides } from '../../panels/trend.ts';
 import { mostColors } from '../palette.ts';
 import type { Dimension } from './dimension.ts';
 import { splitRows } from './groups.ts';
@@ -51,12 +52,18 @@ export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setti
     y.map((field, index) => ({ name: nameAmong(y, index), field, rest: false, rows: placed }));
 
   const places = aligned ? sharedPlaces(placed, along) : [];
-  let averaged = false;
+  const remarks = new Set([split?.note]);
   const series = groups.map(({ name, field, rest, rows: own }): Series => {
-    averaged ||= !field.additive && isMerged(own, own.length);
-    if (!aligned) return { name, field, rest, points: ownPoints(own, field, along) };
+    if (!aligned) {
+      // A line has one point for a window, and one for each event.
+      const cells = setting.relation.window && along.between ? merge(own, field, along.place) : undefined;
+      remarks.add(mergeNote(field, own, cells?.size ?? own.length, setting, !!along.instant));
+      const merged = cells && cells.size < own.length ? [...cells.values()] : undefined;
+      const drawn = merged?.map(({ row, value }) => ({ ...row, [field.name]: value })) ?? own;
+      return { name, field, rest, points: ownPoints(drawn, field, along) };
+    }
     const cells = merge(own, field, along.place);
-    averaged ||= !field.additive && isMerged(own, cells.size);
+    remarks.add(mergeNote(field, own, cells.size, setting, !!along.instant));
     let held: number | null = null;
     const points = places.map((x): Point => {
       const cell = cells.get(x);
@@ -66,14 +73,15 @@ export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setti
     });
     return { name, field, rest, points };
   });
-  return { series, aligned, notes: [split?.note, averaged ? averagedNote : undefined].flatMap((note) => note ?? []) };
+  return { series, aligned, notes: [...remarks].flatMap((note) => note ?? []) };
 }
 
-export const averagedNote = 'Rows at the same place are averaged';
-
-/** Whether some of the `cells` that these rows make stand for several, here or on the server. */
-export function isMerged(rows: Row[], cells: number): boolean {
-  return cells < rows.length || rows.some((row) => Number(row._rows) > 1);
+/** What a reader must know if these rows were merged into fewer `cells`, here or on the server. */
+export function mergeNote(field: Field, rows: Row[], cells: number, { relation }: Setting, timed: boolean): string | undefined {
+  if (cells === rows.length && !rows.some((row) => Number(row._rows) > 1 || row._rest)) return undefined;
+  if (!field.additive) return 'Rows at the same place are averaged';
+  if (slides(relation) && !timed) return 'Sliding windows are added, so events count more than once';
+  return field.distinct ? 'Distinct counts are added, so some may count twice' : undefined;
 }
 
 /** `sent_bytes` and `sent_ms` are both "Sent". */

@@ -7,7 +7,7 @@ import type { Plane } from '../canvas/plane.ts';
 import { categories, isSorted } from '../data/categories.ts';
 import type { Dimension } from '../data/dimension.ts';
 import { extent, leastBy, sequence } from '../data/numbers.ts';
-import { averagedNote, isMerged, merge, sharedPlaces } from '../data/series.ts';
+import { merge, mergeNote, sharedPlaces } from '../data/series.ts';
 import { timeline } from '../data/timeline.ts';
 import { amountEntry, amountText, faint, placeEntry, type Scene } from './scene.ts';
 
@@ -55,7 +55,7 @@ export function heatmapFigure(panel: HeatmapPanel, rows: Row[], scene: Scene): F
     return { left, top, width: width - gap(width), height: height - gap(height) };
   };
   const everyTile = (): Tile[] => columns.flatMap((place) => lines.map((_, line) => tileAt(place, line)));
-  const averaged = !value.additive && isMerged(placed, tiles.length) ? averagedNote : undefined;
+  const merged = mergeNote(value, placed, tiles.length, scene, isTemporal(x.type) || isTemporal(y.type));
 
   return {
     x: across.axis,
@@ -65,7 +65,7 @@ export function heatmapFigure(panel: HeatmapPanel, rows: Row[], scene: Scene): F
     legend: {
       keys: [],
       ramp: { label: value.label, low: amountText(low, value), high: amountText(high, value) },
-      notes: [across.note, down.note, averaged].flatMap((note) => note ?? []),
+      notes: [across.note, down.note, merged].flatMap((note) => note ?? []),
     },
     paint(pen, plane) {
       const colors = rampOf(pen);

@@ -122,7 +122,9 @@ export class SeriesFigure implements Figure {
     });
     if (stacked && valued.length > 1 && valued.every(({ trace }) => trace.field.additive)) {
       const total = valued.reduce((sum, { point }) => sum + (point.y ?? 0), 0);
-      lines.push({ name: 'Total', value: amountText(total, this.#panel.y[0] as Field) });
+      // Distinct counts may overlap, so their sum need not be a count of anything.
+      const name = valued.some(({ trace }) => trace.field.distinct) ? 'Sum' : 'Total';
+      lines.push({ name, value: amountText(total, this.#panel.y[0] as Field) });
     }
     const paint = (pen: Pen): void => {
       const width = type === 'bars' ? Math.max(1, along.width * plane.x.factor) : 1;
