@@ -10,6 +10,8 @@ const project = sharedProject({
     CREATE STREAM pings (ts TIMESTAMPTZ DEFAULT now(), host VARCHAR, WATERMARK FOR ts AS ts);
     CREATE STREAM visits (ts TIMESTAMPTZ, user VARCHAR, WATERMARK FOR ts AS ts);
     CREATE STREAM orders (item VARCHAR, "by0" VARCHAR, n INTEGER, price DOUBLE);
+    CREATE VIEW kinds AS SELECT shop, hour(ts) AS hour, count(DISTINCT wait_ms) AS waits FROM sales GROUP BY ALL;
+    CREATE VIEW huge AS SELECT count(*) * 9007199254740993 AS amount FROM sales;
     CREATE VIEW items AS SELECT item, sum(n) AS sold FROM orders GROUP BY ALL;
     CREATE VIEW users AS SELECT window_start, user, count(*) AS visits FROM TUMBLE(visits, ts, INTERVAL 1 DAY) GROUP BY ALL;
     CREATE VIEW daily AS SELECT window_start, window_end, shop, count(*) AS sales, avg(wait_ms) AS avg_wait_ms
@@ -33,6 +35,14 @@ const project = sharedProject({
     '\n',
   ),
   'dashboards/long.yaml': 'panels: [{ type: line, title: Level, from: probes, x: ts, y: level, width: 4 }]',
+  'dashboards/merged.yaml': `
+    controls: { shop: { type: select, from: shops } }
+    panels:
+      - { type: ranking, title: Ranks, from: daily, labels: shop, values: sales, newest: none }
+      - { type: line, title: Waits, from: daily, y: avg_wait_ms, by: none }
+      - { type: bars, title: Kinds, from: kinds, x: shop, y: waits, by: none }
+      - { type: number, title: Shop, from: shops, values: sales, where: { shop: $shop } }
+      - { type: number, title: Huge, from: huge }`.replaceAll('\n    ', '\n'),
   'dashboards/orders.yaml': `
     panels:
       - { type: bars, title: Sums, from: orders, x: by0, y: { column: n, additive: true }, click: { item: item } }
@@ -219,6 +229,19 @@ test('thousands of categories are folded by the server, and still add up', async
     await expect(panel(page, 'Users').getByRole('listitem').last()).toHaveText('20,093 others');
     expect(await valuesOf(panel(page, 'Users'))).toEqual([['2026-03-07T05:00:00.000Z', ...'2222222', '20093']]);
   }
+});
+
+test('groups that a panel does not tell apart are merged, and none passes for the whole', async ({ page }) => {
+  await open(page, 'merged');
+  expect((await shownRows(panel(page, 'Ranks'))).map(String)).toEqual(['North,4', 'South,2', `${markup},1`]);
+  expect((await valuesOf(panel(page, 'Waits'))).at(-1)).toEqual(['2026-03-07T05:00:00.000Z', '57.5']);
+  await expect(panel(page, 'Waits')).toContainText('averaged');
+  await expect(panel(page, 'Kinds')).toContainText('Distinct counts are added');
+  await expect(panel(page, 'Huge').locator('data')).toHaveText('6.31E16');
+  await expect(page.locator('body')).toHaveCSS('font-variant-ligatures', 'no-contextual');
+  await expect(panel(page, 'Shop')).toContainText('Set Shop above');
+  await page.getByRole('combobox', { name: 'Shop' }).selectOption('South');
+  await expect(panel(page, 'Shop').locator('data')).toHaveText('2');
 });
 
 test('bars of categories and heat maps cover every row, however many', async ({ page }) => {

@@ -148,7 +148,7 @@ test('bins have round edges and count each row once', async () => {
 });
 
 test('bins of huge numbers that are close together keep their rows', async () => {
-  const { read } = await opened([0, 1000, 2000, 6000].map((more) => ({ x: 9e15 + more })));
+  const { read } = await opened([0, 2, 4, 6].map((more) => ({ x: 9e15 + more })));
   const bins = await read('e', { summary: { kind: 'bins', x: 'x', bins: 30 } });
   expect(bins.map(({ low, high, count }) => [Number(high) > Number(low), count])).toEqual([[true, 4]]);
 });

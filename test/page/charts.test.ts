@@ -102,7 +102,7 @@ test('a second unit gets an axis of its own', () => {
   const top = (axis) => [axis.title, axis.ruler(4).ticks.at(-1).label];
   expect([top(figure.y), top(figure.right)]).toEqual([
     ['Hits', '4K'],
-    ['Avg', '20 ms'],
+    ['Avg ms', '20 ms'],
   ]);
 });
 

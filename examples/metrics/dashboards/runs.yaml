@@ -25,7 +25,7 @@ panels:
     title: Final value of every metric
     from: final_values
     where: { uuid: $run }
-    columns: [name, type, value, text]
+    columns: [timestamp, name, value, text]
     order: [-timestamp, name]
     width: 5
     height: 4
