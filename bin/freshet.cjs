@@ -3,7 +3,6 @@
 // comes before the first line runs.
 process.env.UV_THREADPOOL_SIZE ??= '32';
 
-// Node 22 and later.
-require('node:module').enableCompileCache?.();
+require('node:module').enableCompileCache();
 
 import('../dist/node/main.js').then(({ main }) => main(process.argv));

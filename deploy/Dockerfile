@@ -1,10 +1,10 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t freshet .
-FROM node:22-bookworm-slim AS build
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
 RUN npm run build && npm pack --ignore-scripts --pack-destination /tmp
 
-FROM node:22-bookworm-slim
+FROM node:26-slim
 COPY --from=build /tmp/freshet-sql-*.tgz /tmp/
 RUN npm install --global --ignore-scripts /tmp/freshet-sql-*.tgz \
   && npm cache clean --force \

@@ -25,8 +25,6 @@ export const now = (): number => performance.timeOrigin + performance.now();
 
 /** `titles` names the panel of some relations. Their messages count as painted only once that panel has drawn. */
 export async function record(page: Page, titles: Record<string, string>): Promise<() => Promise<Painted[]>> {
-  // The compiler marks each function with its name through this one.
-  await page.addInitScript('globalThis.__name = (named) => named');
   await page.addInitScript(inPage, titles);
   return async () => {
     const messages = await page.evaluate(() => recorded.splice(0));

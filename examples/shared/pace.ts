@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export function pace(everyMs: number, signal: AbortSignal, tick: (now: number) => void | Promise<void>): void {
   void (async () => {
     let reported: string | undefined;
-    for (let last = Date.now(); ; ) {
+    for (let last = Date.now(); ;) {
       const wait = Math.min(everyMs, Math.max(0, last + everyMs - Date.now()));
       await sleep(wait, undefined, { signal }).catch(() => {});
       if (signal.aborted) return;

@@ -34,7 +34,7 @@ export async function readAnswer(socket: Socket): Promise<Answer> {
 /** Leaves the socket open for writing, which reading it as an iterator would not. */
 async function readToEnd(socket: Socket): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  socket.on('data', (chunk) => chunks.push(chunk)).resume();
+  socket.on('data', (chunk: Buffer) => chunks.push(chunk)).resume();
   await finished(socket, { writable: false });
   return Buffer.concat(chunks);
 }

@@ -15,7 +15,14 @@ export function fieldOf(column: Column, traits: Traits = {}): Field {
   const { name, type } = column;
   if (!isNumeric(type)) return { name, type, label: heading(name), additive: false };
   const additive = traits.additive ?? soundsAdditive(column);
-  return { name, type, label: columnHeading(name), unit: unitOf(name) ?? traits.unit, additive, distinct: traits.distinct };
+  return {
+    name,
+    type,
+    label: columnHeading(name),
+    unit: unitOf(name) ?? traits.unit,
+    additive,
+    distinct: traits.distinct,
+  };
 }
 
 /** A number that says how much, unlike an id, a code, a part of a date or a coordinate. */

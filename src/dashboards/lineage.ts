@@ -124,7 +124,8 @@ function traitsIn(expression: Expression, columns: Traced[], scope: Scope): Trai
   const name = expression.function_name ?? '';
   const operands = argumentsOf(expression);
   const [first, second] = operands;
-  if (counts.test(name)) return { additive: true, distinct: expression.distinct || name.endsWith('distinct') || undefined };
+  if (counts.test(name))
+    return { additive: true, distinct: expression.distinct || name.endsWith('distinct') || undefined };
   if (sums.test(name)) return { additive: true, unit: of(first).unit };
   if (picks.test(name)) return { ...of(first), additive: false };
   if (roundings.test(name)) return of(first);

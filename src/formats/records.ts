@@ -80,7 +80,7 @@ export class Records {
     const scanner = csv ? new CsvScanner(bytes, csv.separator, widthOf(csv, this.#schema), true) : lineScanner(bytes);
     let bounds = new Uint32Array(16 + 2 * (bytes.length >>> 6));
     let size = 0;
-    for (let next = 0; next < bytes.length; ) {
+    for (let next = 0; next < bytes.length;) {
       const start = skipMark(bytes, next);
       const end = scanner.end(start);
       next = end + 1;

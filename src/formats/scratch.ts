@@ -69,7 +69,7 @@ export class Scratch {
     const file = await open(path, constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
       // `writeFile` would go back to the event loop for each half megabyte.
-      for (let at = 0; at < bytes.length; )
+      for (let at = 0; at < bytes.length;)
         at += (await file.write(bytes, at, Math.min(bytes.length - at, 1 << 30))).bytesWritten;
       await file.truncate(bytes.length);
     } finally {

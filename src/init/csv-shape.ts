@@ -34,7 +34,7 @@ export function csvShapeOf(text: Buffer, given: FormatOptions): CsvShape {
 function earlyLines(text: Buffer, separator: string): string[][] {
   const scanner = new CsvScanner(text, separator, undefined, true);
   const lines: string[][] = [];
-  for (let start = skipMark(text, 0); start < text.length && lines.length < headerLines; ) {
+  for (let start = skipMark(text, 0); start < text.length && lines.length < headerLines;) {
     const end = scanner.end(start);
     if (!scanner.isEmpty(start, end)) lines.push(cellsOf(text.toString('utf8', start, end), separator));
     start = end + 1;

@@ -20,7 +20,7 @@ export async function pageRoutes(app: FastifyInstance, { freshet }: Context, fol
       setHeaders(response, path) {
         // The page names the assets of this build, and its policy the tile hosts of this moment.
         const others = path.endsWith('.html') ? 'no-store' : 'no-cache';
-        response.setHeader('cache-control', path.startsWith(join(folder, 'assets') + sep) ? forever : others);
+        response.header('cache-control', path.startsWith(join(folder, 'assets') + sep) ? forever : others);
       },
     });
   });

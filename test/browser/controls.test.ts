@@ -43,11 +43,15 @@ const sold = async (page) => (await shownRows(panel(page, 'Sales'))).map(([, ite
 const recent = ['green tea', 'green tea', markup, 'green tea'];
 const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
 
-test("under a sub-path, values are the API's, markup stays text, and times are in the project's zone", async ({ page }) => {
+test("under a sub-path, values are the API's, markup stays text, and times are in the project's zone", async ({
+  page,
+}) => {
   const response = await page.goto(project.url);
   expect(page.url()).toMatch(/\/a\/shop\/$/);
   expect(response.headers()['content-security-policy']).not.toContain('unsafe');
-  await expect.poll(() => shownRows(panel(page, 'Items'))).toEqual(asCells(await project.read('views/items?order=item')));
+  await expect
+    .poll(() => shownRows(panel(page, 'Items')))
+    .toEqual(asCells(await project.read('views/items?order=item')));
   await expect.poll(() => shownNumbers(panel(page, 'Minute'))).toEqual(['1', '300']);
   await expect(panel(page, 'Minute')).toContainText('↑ 200.0%');
   await expect(panel(page, 'Sales')).toContainText('2024-07-01 08:00:10');

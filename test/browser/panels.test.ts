@@ -21,7 +21,12 @@ const name = (index) => `item ${String(index).padStart(3, '0')}`;
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const logged = async (page) => (await shownRows(panel(page, 'Log'))).map(([, , item]) => item);
 
-beforeAll(() => project.push('sales', many(500, (index) => sale('12:00:00', name(index), index % 2 ? 'south' : 'north', index))));
+beforeAll(() =>
+  project.push(
+    'sales',
+    many(500, (index) => sale('12:00:00', name(index), index % 2 ? 'south' : 'north', index)),
+  ),
+);
 
 async function download(page, title) {
   const [file] = await Promise.all([
@@ -115,7 +120,10 @@ test('panels share one socket, and those off screen have no subscription', async
 test('a download keeps text as text, and has the rows that were thinned away', async ({ page }) => {
   await page.goto(project.url);
   await expect(panel(page, 'Notes')).toContainText('No rows yet');
-  await project.push('notes', ['=1+1', '007', 'Zoë, 東京', null].map((note, id) => ({ id, note, amount: -id })));
+  await project.push(
+    'notes',
+    ['=1+1', '007', 'Zoë, 東京', null].map((note, id) => ({ id, note, amount: -id })),
+  );
   await expect(panel(page, 'Notes')).toContainText('Zoë');
   expect(await download(page, 'Notes')).toEqual({
     name: 'notes.csv',
@@ -123,7 +131,9 @@ test('a download keeps text as text, and has the rows that were thinned away', a
   });
 
   // The table shows 100 of them.
-  expect((await download(page, 'Items')).text.trim().split('\r\n')).toHaveLength(1 + (await project.read('views/items')).length);
+  expect((await download(page, 'Items')).text.trim().split('\r\n')).toHaveLength(
+    1 + (await project.read('views/items')).length,
+  );
 
   const readings = many(2000, (level) => ({ ts: new Date(Date.UTC(2024, 0, 1, 0, level)).toISOString(), level }));
   await project.push('readings', readings);
@@ -144,7 +154,10 @@ test('a panel shows its latency, and SQL that gives its rows', async ({ page }) 
   await expect(dialog.getByRole('row', { name: 'Event to screen' })).toContainText(/[\d.]+ m?s/);
   await expect(dialog).toContainText('GROUP BY item');
   const body = JSON.stringify({ sql: await dialog.locator('pre').first().textContent() });
-  const answer = await page.request.post(`${project.url}api/v1/sql`, { data: body, headers: { 'content-type': 'application/json' } });
+  const answer = await page.request.post(`${project.url}api/v1/sql`, {
+    data: body,
+    headers: { 'content-type': 'application/json' },
+  });
   expect((await answer.json()).rows).toEqual(await project.read('views/items?order=item&limit=100'));
   await expectAccessible(page);
   await screenshots(page, 'inspector');

@@ -1,8 +1,7 @@
 import { pipeline, sale, shownNumbers } from './shop.ts';
 import { expect, expectAccessible, panel, screenshots, sharedProject, shownRows, test } from './visit.ts';
 
-const dashboard = (...more) =>
-  ['panels:', '{ type: table, from: items }', ...more].join('\n  - ');
+const dashboard = (...more) => ['panels:', '{ type: table, from: items }', ...more].join('\n  - ');
 const project = sharedProject({ 'pipeline.sql': pipeline, 'dashboards/main.yaml': dashboard() });
 
 test('a panel is loading until its rows come, and then says that there are none', async ({ page }) => {

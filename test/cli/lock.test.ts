@@ -15,7 +15,7 @@ async function rival(directory) {
       process.send(lock.fault ?? 'owner');
     });
     process.send('ready');`;
-  const child = spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, directory], {
+  const child = spawn(process.execPath, ['--input-type=module', '-e', script, directory], {
     stdio: ['ignore', 'inherit', 'inherit', 'ipc'],
   });
   onTestFinished(() => void child.kill('SIGKILL'));

@@ -14,7 +14,7 @@ function runOnce(folder) {
     const freshet = await open(process.argv[1]);
     await freshet.runOnce();
     await freshet.close();`;
-  return spawn(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, folder], {
+  return spawn(process.execPath, ['--input-type=module', '-e', script, folder], {
     stdio: 'inherit',
   });
 }

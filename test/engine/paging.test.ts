@@ -15,7 +15,7 @@ CREATE QUERY busiest() AS SELECT page, sum(ms) AS total FROM hits GROUP BY page 
 
 async function walk(site, name, options, between = async () => {}) {
   const rows = [];
-  for (let after; ; ) {
+  for (let after; ;) {
     const page = await site.freshet.read(name, { ...options, after });
     rows.push(...page.rows);
     after = page.next;

@@ -19,11 +19,9 @@ test("the simulator and the job log over GELF UDP, and Freshet's own counters fo
   expect((await client.rows('queries/runs')).filter(({ state }) => state === 'DONE').length).toBeGreaterThan(13);
 
   const input = join(folder({ 'words.txt': 'foo bar, foo.\nfood Foo foo\n\nbaz' }), 'words.txt');
-  const { stdout, stderr } = await promisify(execFile)(
-    process.execPath,
-    ['--import', 'tsx', 'examples/metrics/job/main.ts', input],
-    { env: { ...process.env, ...env } },
-  );
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, ['examples/metrics/job/main.ts', input], {
+    env: { ...process.env, ...env },
+  });
   expect(stdout).toBe('foo\nfoo\nfoo\n');
   const [uuid] = stderr.match(/[\da-f-]{36}/);
   await eventually(async () => {

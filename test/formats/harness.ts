@@ -32,7 +32,7 @@ export function framed(format: Format, file: string | Buffer, schema: RowSchema,
   const bytes = Buffer.from(file);
   const batches = [];
   let framing;
-  for (let offset = 0, end = step; offset < bytes.length; ) {
+  for (let offset = 0, end = step; offset < bytes.length;) {
     const atEnd = end > bytes.length + step;
     const result = frame(bytes.subarray(offset, end), { format, schema, origin: 'input', framing, atEnd });
     if (result.batch) batches.push(result.batch);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { valueAxis } from '../../web/src/charts/canvas/axis.ts';
 import { binRows, withEmptyBins } from '../../web/src/charts/data/bins.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { clockFunctions, volatileFunctions } from '../../src/project/volatile.ts';
 import { Database } from '../../src/sql/database.ts';

@@ -86,7 +86,7 @@ test('pages in order through next links, 10,000 rows at a time by default', asyn
   await post(`${api}/streams/numbers`, ndjson(all));
   const pagesOf = async (search) => {
     const pages = [];
-    for (let link = `/api/v1/views/numbers${search}`; link; ) {
+    for (let link = `/api/v1/views/numbers${search}`; link;) {
       const { json } = await call(url + link);
       pages.push(json.rows);
       link = json.next;

@@ -26,7 +26,7 @@ async function run(path: string, port: number): Promise<void> {
 
 const [path, ...more] = process.argv.slice(2);
 if (!path || more.length > 0) {
-  console.error('Usage: npx tsx examples/metrics/job/main.ts FILE');
+  console.error('Usage: node examples/metrics/job/main.ts FILE');
   process.exitCode = 2;
 } else {
   await run(path, Number(process.env.GELF_PORT || 12_201)).catch((error: Error) => {

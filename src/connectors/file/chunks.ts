@@ -55,7 +55,7 @@ export class Chunker {
         rest = rest.subarray(hole);
       }
       let lent = false;
-      for (let atEnd = false; rest.length > 0; ) {
+      for (let atEnd = false; rest.length > 0;) {
         const framed = frame(rest, { format, schema, origin, framing, atEnd });
         if (framed.consumed === 0) {
           if (atEnd || !ended || !reading.isFinal(rest, 'whole' in framed && framed.whole === true)) break;

@@ -116,7 +116,7 @@ export class GzipContent implements Content {
   }
 
   async *#compressed(): AsyncGenerator<Buffer> {
-    for (let position = 0; ; ) {
+    for (let position = 0; ;) {
       const buffer = Buffer.allocUnsafe(mebibyte / 4);
       const length = await this.#plain.read(buffer, position);
       if (length === 0) return;

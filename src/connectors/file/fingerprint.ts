@@ -26,7 +26,7 @@ export function extend(print: Fingerprint, bytes: Uint8Array): Fingerprint {
 
 export async function fingerprintOf(content: Content): Promise<Fingerprint> {
   const buffer = Buffer.allocUnsafe(1 << 20);
-  for (let print = emptyFingerprint; ; ) {
+  for (let print = emptyFingerprint; ;) {
     const length = await content.read(buffer, print.offset);
     print = extend(print, buffer.subarray(0, length));
     if (length < buffer.length) return print;

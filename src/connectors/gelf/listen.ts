@@ -52,7 +52,7 @@ class GelfSource implements Source {
 
   async read(outbox: Outbox): Promise<void> {
     const { clock, signal, report } = this.#context;
-    for (let swept = clock.now(); !signal.aborted; ) {
+    for (let swept = clock.now(); !signal.aborted;) {
       if (Math.abs(clock.now() - swept) >= sweepMs) {
         swept = clock.now();
         await this.#listener.sweep?.();

@@ -31,7 +31,7 @@ export async function listenOnTcp({ host, port }: GelfOptions, inbox: Inbox): Pr
 function receive(socket: Socket, inbox: Inbox): void {
   let unfinished: Buffer[] = [];
   let unfinishedBytes = 0;
-  socket.on('data', (data) => {
+  socket.on('data', (data: Buffer) => {
     const end = data.lastIndexOf(0) + 1;
     if (end > 0) {
       const tooLong = unfinishedBytes + data.indexOf(0) > largestMessage;

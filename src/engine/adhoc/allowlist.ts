@@ -17,8 +17,10 @@ export interface Allowlist {
 }
 
 export async function allowlistOf(connection: Connection): Promise<Allowlist> {
+  // The overloads that depend on the time zone are consistent only within a query.
   const functions = await connection.rows<{ name: string; steady: boolean }>(
-    `SELECT lower(function_name) AS name, bool_and(stability = 'CONSISTENT' AND NOT has_side_effects) AS steady
+    `SELECT lower(function_name) AS name,
+       bool_or(stability = 'CONSISTENT') AND bool_and(stability <> 'VOLATILE' AND NOT has_side_effects) AS steady
      FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'window') GROUP BY ALL`,
   );
   const views = await connection.rows<{ name: string }>(

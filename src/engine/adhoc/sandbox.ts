@@ -1,7 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { createRequire } from 'node:module';
 import { extname } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { FreshetError, messageOf } from '../../error.ts';
 import type { Reply, Request, Requests } from './protocol.ts';
 
@@ -15,10 +13,9 @@ export class Sandbox {
   constructor() {
     // The child lies beside this module: in the sources and in the bundle.
     const ending = extname(new URL(import.meta.url).pathname);
-    const loader = ending === '.ts' ? [`--import=${pathToFileURL(createRequire(import.meta.url).resolve('tsx'))}`] : [];
     const child = fork(new URL(`child${ending}`, import.meta.url), {
       env: {},
-      execArgv: loader,
+      execArgv: [],
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });

@@ -38,7 +38,7 @@ export class Sampler {
     const { clock } = this.#core;
     const { signal } = this.#stop;
     let due = clock.now() + firstMs;
-    for (await clock.sleep(firstMs, signal); !signal.aborted; ) {
+    for (await clock.sleep(firstMs, signal); !signal.aborted;) {
       await this.#sample(survey).then(
         () => this.#report(undefined),
         (error: unknown) => this.#report(error),

@@ -23,7 +23,7 @@ const ofStream = (name: string): string => `lower(stream) = ${literal(name.toLow
 export async function* rejectPages({ journal }: Core, stream: string): AsyncGenerator<Reject[]> {
   const rejects = journal.input(rejectsId);
   const to = rejects.entry.through;
-  for (let from = 0; from < to; ) {
+  for (let from = 0; from < to;) {
     const page = await journal.connection.rows<Reject>(
       `SELECT _seq::DOUBLE AS seq, raw, origin, _reading AS reading FROM (${rejects.rows({ from, to })})
        WHERE ${ofStream(stream)} ORDER BY _seq LIMIT ${pageRows}`,

@@ -38,7 +38,7 @@ const PIECE = 1 << 16;
 
 /** Whole lines, few enough to stay in the processor's cache. */
 export function* pieces(bytes: Buffer, encoding: 'latin1' | 'utf8'): Generator<string> {
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const end = bytes.indexOf(LF, start + PIECE) + 1 || bytes.length;
     yield bytes.toString(encoding, start, end);
     start = end;

@@ -10,8 +10,7 @@ export function isForeign(encoding: string | undefined): encoding is string {
 export function toUtf8(bytes: Buffer, encoding: string, origin: string): Buffer {
   const decoder = new TextDecoder(encoding, { fatal: true });
   try {
-    // Unless it streams, Node 20 reads windows-1252 as Latin-1 and loses the euro sign.
-    return Buffer.from(decoder.decode(bytes, { stream: true }) + decoder.decode());
+    return Buffer.from(decoder.decode(bytes));
   } catch (cause) {
     throw new FreshetError('invalid', `${origin} is not ${decoder.encoding} text`, { hint, cause });
   }

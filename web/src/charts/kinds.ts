@@ -15,7 +15,10 @@ function drawn<P extends Panel>(ask: Kind<P>['ask'], compose: Compose<P>): Kind<
   return { ask, View: (props: ViewProps<P>) => createElement(Chart<P>, { ...props, compose }) };
 }
 
-function folding<P extends SeriesPanel | HeatmapPanel>(ask: Kind<P>['ask'], compose: Compose<P>): { ask: Kind<P>['ask']; View(props: ViewProps<P>): ReactNode } {
+function folding<P extends SeriesPanel | HeatmapPanel>(
+  ask: Kind<P>['ask'],
+  compose: Compose<P>,
+): { ask: Kind<P>['ask']; View(props: ViewProps<P>): ReactNode } {
   return { ask, View: (props: ViewProps<P>) => createElement(FoldingChart<P>, { ...props, compose }) };
 }
 

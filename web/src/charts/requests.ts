@@ -76,7 +76,9 @@ function thinning(panel: SeriesPanel, relation: RelationInfo, pixels: number): S
   const additive = y.every((field) => field.additive);
   // A stack keeps all the rows of an `x`, as a point that is their sum needs.
   const stacked =
-    panel.stacked || type === 'bars' || ((additive || !!relation.window) && !relation.appendOnly && !isKey([x, by], panel, relation));
+    panel.stacked ||
+    type === 'bars' ||
+    ((additive || !!relation.window) && !relation.appendOnly && !isKey([x, by], panel, relation));
   const top = by && { count: mostCategories, additive };
   return { kind: 'thinned', x: x.name, y: y.map(({ name }) => name), by: by?.name, stacked, pixels, top };
 }
@@ -116,7 +118,10 @@ export function askRanking(panel: RankingPanel, { relation, period }: AskContext
   const columns = columnsOf([...labels, ...values, newest], relation);
   const { window, watermark } = relation;
   const sliding = window && lengthOf(window.size) > lengthOf(window.slide);
-  const summary = (newest || !sliding) && ranksSums(panel, relation) ? totalsOf(panel, [...labels, newest], values, columns) : undefined;
+  const summary =
+    (newest || !sliding) && ranksSums(panel, relation)
+      ? totalsOf(panel, [...labels, newest], values, columns)
+      : undefined;
   if (!newest || !sliding || ![window.start, window.end].includes(newest.name) || !watermark || period?.until) {
     return { columns, summary, order, limit };
   }
@@ -128,6 +133,7 @@ export function askRanking(panel: RankingPanel, { relation, period }: AskContext
 /** Rows of one label make one bar, if they can be added. A query's rows, and a table's, are ranked as they are. */
 function ranksSums(panel: RankingPanel, relation: RelationInfo): boolean {
   const { labels, values, newest } = panel;
-  const grouped = relation.kind === 'view' && !relation.key.includes('_id') && !isKey([...labels, newest], panel, relation);
+  const grouped =
+    relation.kind === 'view' && !relation.key.includes('_id') && !isKey([...labels, newest], panel, relation);
   return (grouped || relation.appendOnly) && values.every(({ additive, distinct }) => additive && !distinct);
 }

@@ -6,7 +6,12 @@ export function namesOf(fields: (Field | undefined)[]): string[] {
 }
 
 /** One row for each of `places`, which still has `columns` and what the panel's order and click need. */
-export function totalsOf(panel: Panel, places: (Field | undefined)[], amounts: Field[], columns: string[]): Totals | undefined {
+export function totalsOf(
+  panel: Panel,
+  places: (Field | undefined)[],
+  amounts: Field[],
+  columns: string[],
+): Totals | undefined {
   const [by, measured] = [namesOf(places), namesOf(amounts)];
   const sorted = panel.order.map((term) => term.replace(/^-/, ''));
   if (measured.some((name) => by.includes(name)) || sorted.includes('_id')) return undefined;

@@ -19,10 +19,15 @@ export function downloadCsv(name: string, columns: Column[], rows: Row[]): void 
 }
 
 /** A feed's rows. Those that were thinned for the screen, or that are a `page` of more, are read again in full. */
-export function wholeRows(feed: Feed, connection: Connection, page: boolean): Promise<Omit<Snapshot, 'key'> & { cut?: 'first' | 'last' }> {
+export function wholeRows(
+  feed: Feed,
+  connection: Connection,
+  page: boolean,
+): Promise<Omit<Snapshot, 'key'> & { cut?: 'first' | 'last' }> {
   const { request, columns } = feed;
   const along = request?.summary?.kind === 'thinned' ? request.summary.x : undefined;
-  if (!request || !(along || (page && feed.size === request.limit))) return Promise.resolve({ columns, rows: feed.rows() });
+  if (!request || !(along || (page && feed.size === request.limit)))
+    return Promise.resolve({ columns, rows: feed.rows() });
   const order = along ? [`-${along}`] : request.order;
   const whole = { ...request, summary: undefined, order, limit: mostDownloadedRows + 1, recent: false };
   return new Promise((resolve, reject) => {

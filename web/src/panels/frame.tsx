@@ -64,7 +64,10 @@ function Card({ panel, state, kind, latency, panels = [] }: FrameProps & { kind:
     () => (timed ? state.period && { ...state.period, column: panel.time } : undefined),
     [timed, state.period, panel.time],
   );
-  const missing = [...missingParameters(panel, relation, state.values), ...missingChoices(panel, relation, state.values)];
+  const missing = [
+    ...missingParameters(panel, relation, state.values),
+    ...missingChoices(panel, relation, state.values),
+  ];
   const search = useStore(
     usePage().address,
     (url) => (kind.searchKey && url.get(kind.searchKey(panel))?.trim()) || undefined,

@@ -53,7 +53,8 @@ function NumberView({ panel, feed, relation, period }: ViewProps<NumberPanel>): 
 /** Digits that are cut off would make a number look smaller, so a long one is rounded. */
 function Figure({ value, field }: { value: unknown; field: Field }): ReactNode {
   const amount = Number(value);
-  if (!isAmount(field) || !Number.isFinite(amount) || Math.abs(amount) < 1e10) return <Value value={value} field={field} />;
+  if (!isAmount(field) || !Number.isFinite(amount) || Math.abs(amount) < 1e10)
+    return <Value value={value} field={field} />;
   return (
     <data value={String(value)} title={String(value)}>
       {formatTick(Number(amount.toPrecision(3)), field.unit)}

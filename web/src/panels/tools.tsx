@@ -26,7 +26,11 @@ export function Tools({ panel, feed, relation }: Props): ReactNode {
     try {
       // The limit of a table or a log is only how many rows it shows at once.
       const page = panel.type === 'table' || panel.type === 'log' || panel.limit === undefined;
-      const { columns, rows, cut } = await wholeRows(feed, connection, page && !feed.request?.summary && panel.type !== 'number');
+      const { columns, rows, cut } = await wholeRows(
+        feed,
+        connection,
+        page && !feed.request?.summary && panel.type !== 'number',
+      );
       downloadCsv(panel.title, columns, rows);
       setRemark(cut ? `The file has only the ${cut} ${formatNumber(mostDownloadedRows)} rows.` : undefined);
     } catch (error) {

@@ -77,7 +77,13 @@ export function plot(panel: Shape, rows: Row[], along: Dimension, setting: Setti
 }
 
 /** What a reader must know if these rows were merged into fewer `cells`, here or on the server. */
-export function mergeNote(field: Field, rows: Row[], cells: number, { relation }: Setting, timed: boolean): string | undefined {
+export function mergeNote(
+  field: Field,
+  rows: Row[],
+  cells: number,
+  { relation }: Setting,
+  timed: boolean,
+): string | undefined {
   if (cells === rows.length && !rows.some((row) => Number(row._rows) > 1 || row._rest)) return undefined;
   if (!field.additive) return 'Rows at the same place are averaged';
   if (slides(relation) && !timed) return 'Sliding windows are added, so events count more than once';
