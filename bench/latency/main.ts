@@ -111,7 +111,9 @@ async function timeRanges(
 }
 
 /** The history's views must agree with a plain count over the hits. */
-async function checkUsers(url: string): Promise<void> {
+async function checkUsers(url: string, last: Probe): Promise<void> {
+  const newest = `${url}api/v1/views/hits?order=-_id&top=1`;
+  while ((await getJson<{ rows: { path: string }[] }>(newest)).rows[0]?.path !== last.path) await sleep(100);
   const { rows: cities } = await getJson<{ rows: { users: number }[] }>(`${url}api/v1/queries/cities`);
   const answer = await fetch(`${url}api/v1/sql`, {
     method: 'POST',
@@ -143,7 +145,7 @@ try {
   const busy = together();
   await visitors.come(Infinity, busy);
   report('the same, as hits come', '', await busy);
-  await checkUsers(server.url);
+  await checkUsers(server.url, visitors.probes.at(-1) as Probe);
 } finally {
   await browser.close();
   await server.stop();

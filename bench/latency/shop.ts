@@ -31,6 +31,8 @@ export async function shopWith(hits: number): Promise<Shop> {
     }
   });
   await cp(data, join(directory, '.freshet'), { recursive: true });
+  // Otherwise the server's syncs would wait for this copy.
+  await execute('sync');
   return {
     directory,
     env: { ACCESS_LOG: 'logs/*.log' },

@@ -56,7 +56,8 @@ export async function open(directory: string, options: OpenOptions = {}): Promis
     const writing = await database.connect();
     const refreshing = await Promise.all(Array.from({ length: laneCount }, () => database.connect()));
     closers.push(...[writing, ...refreshing].map((connection) => () => connection.close()));
-    await writing.run('CREATE SCHEMA scratch');
+    // Any DDL in the macros' database would have the decoders' prepared statements planned again on every run.
+    await writing.run("ATTACH ':memory:' AS scratch");
 
     const journal = new Journal(store, writing, clock);
     const views = new Views(new Graph(refreshing, journal, log), journal, database);

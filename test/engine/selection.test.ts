@@ -154,7 +154,7 @@ test('bins of huge numbers that are close together keep their rows', async () =>
 });
 
 test('a thinned series keeps the extremes of each pixel, and counts what it leaves out', async () => {
-  const heights = fc.sample(fc.integer({ min: 0, max: 1e9 }), { seed: 5, numRuns: 6000, unbiased: true });
+  const heights = await fc.sample(fc.integer({ min: 0, max: 1e9 }), { seed: 5, numRuns: 6000, unbiased: true });
   const rows = heights.map((n, index) => ({ name: index % 2 ? 'a' : null, n, x: index >> 1 }));
   const { read } = await opened(rows);
   const duckdb = await plainDuckDB();
@@ -219,7 +219,7 @@ test('each subscription equals a read, and the SQL that it shows, as rows come, 
   ];
   const followers = await Promise.all(requests.map(([name, options]) => follow(freshet, name, options)));
   const row = fc.record({ name: fc.constantFrom('a', 'b', 'c', null), n: fc.nat(99), ago: fc.nat(400) });
-  const steps = fc.sample(fc.tuple(fc.nat(300), fc.array(row, { maxLength: 6 })), {
+  const steps = await fc.sample(fc.tuple(fc.nat(300), fc.array(row, { maxLength: 6 })), {
     seed: 3,
     numRuns: 14,
     unbiased: true,

@@ -131,9 +131,9 @@ describe('an axis of values', () => {
     expect(labels([1_000_000, 1_000_200], { unit: 'bytes' }, 2)).toEqual(['1M B', '1,000,100 B', '1,000,200 B']);
   });
 
-  test('holds any values, with a few labels that differ', () => {
+  test('holds any values, with a few labels that differ', async () => {
     const value = fc.double({ min: -1e18, max: 1e18, noNaN: true });
-    fc.assert(
+    await fc.assert(
       fc.property(value, value, fc.constantFrom(undefined, 'bytes', 'milliseconds'), (a, b, unit) => {
         const [low, high] = [Math.min(a, b), Math.max(a, b)];
         const { min, max, ticks } = valueAxis([low, high], [{ name: 'n', type: 'DOUBLE', unit }], {}).ruler(5);

@@ -88,7 +88,7 @@ describe('distance_m', () => {
       const [lat, lon] = degrees.map((angle) => (angle * Math.PI) / 180);
       return [Math.cos(lat) * Math.cos(lon), Math.cos(lat) * Math.sin(lon), Math.sin(lat)];
     };
-    const cases = fc.sample(fc.tuple(point, point), { seed: 2, numRuns: 1000 }).map((pair) => pair.flat());
+    const cases = (await fc.sample(fc.tuple(point, point), { seed: 2, numRuns: 1000 })).map((pair) => pair.flat());
     cases.push([48.85, 2.35, 48.85, 2.35], [48.85, 2.35, 48.85001, 2.35], [10, 20, -10, -160], [0, 179.9, 0, -179.9]);
     const distances = await each('distance_m(x[1], x[2], x[3], x[4])', 'DOUBLE[]', cases);
     cases.forEach(([lat1, lon1, lat2, lon2], at) => {
@@ -131,7 +131,10 @@ describe('parse_kv', () => {
       fc.array(word).map((items) => Array(2).fill(`[${items.join(', ')}]`)),
     );
     const line = fc.tuple(fc.dictionary(word, written), fc.constantFrom(' ', ', ', ',', '\t'));
-    const cases = fc.sample(line, { seed: 3, numRuns: 500 }).map(([pairs, gap]) => [Object.entries(pairs), gap]);
+    const cases = (await fc.sample(line, { seed: 3, numRuns: 500 })).map(([pairs, gap]) => [
+      Object.entries(pairs),
+      gap,
+    ]);
     const texts = cases.map(([pairs, gap]) => pairs.map(([key, [text]]) => `${key}=${text}`).join(gap));
     expect(await each('parse_kv(x)', 'VARCHAR', texts)).toEqual(
       cases.map(([pairs]) => pairs.map(([key, [, value]]) => ({ key, value }))),

@@ -12,6 +12,8 @@ import type { Tracker } from './tracker.ts';
 
 /** A topic that starts behind waits this long to catch up, while the other panels of its page get their first rows. */
 const catchUpMs = 200;
+/** A fault may pass by itself, as when memory ran out. */
+const retryMs = 5000;
 
 /** All who subscribe to the same rows. Their changes are found and encoded once. */
 export class Topic {
@@ -28,6 +30,7 @@ export class Topic {
   /** When the first rows came that subscribers have not been shown. */
   #unseenSince = Infinity;
   #restsUntil = 0;
+  #retryAt = 0;
 
   /** `following` holds the topics that have had changes to send of late. */
   constructor(core: Core, reading: Reading, tracker: Tracker, following: Set<Topic>) {
@@ -71,7 +74,7 @@ export class Topic {
           hint: error instanceof FreshetError ? error.hint : undefined,
         });
         const told = this.#error?.json === json || this.#core.views.stopping;
-        this.#error = { event: 'error', json };
+        [this.#error, this.#retryAt] = [{ event: 'error', json }, clock.now() + retryMs];
         if (!told) for (const subscriber of this.subscribers) subscriber.send(this.#error);
       }
       return this.#error;
@@ -103,7 +106,8 @@ export class Topic {
   #due(): boolean {
     if (this.subscribers.size === 0) return false;
     if (stampOf(this.#core, this.#reading) !== this.#stamp) return true;
-    return !this.#error && [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
+    if (this.#error) return this.#core.clock.now() >= this.#retryAt;
+    return [...this.subscribers].some((subscriber) => subscriber.awaitsSnapshot);
   }
 
   async #follow(): Promise<void> {

@@ -1,5 +1,6 @@
 import type { ReadOptions } from '../../api.ts';
 import type { Connection } from '../../sql/database.ts';
+import type { Blueprint } from '../blueprint.ts';
 import type { Core } from '../core.ts';
 import { type NamedReading, readingOf } from '../reading.ts';
 import { fewRows } from '../results.ts';
@@ -38,10 +39,12 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
   const few = thinned ? wholeRows(thinned.pixels) : fewRows;
   let many = false;
   let heir: Tracker | undefined;
-  let shown: { shape: string; rows: string[]; cursor: Cursor | undefined } | undefined;
+  let shown: { shape: string; rows: string[]; cursor: Cursor | undefined; planned: Blueprint } | undefined;
   return {
     async poll(wantsSnapshot) {
       if (heir) return heir.poll(wantsSnapshot);
+      // An edit may come between planning and reading, so rows are known by the plan that they were read with.
+      const planned = core.blueprint;
       const reading = await readingOf(core, name, options);
       const simpler =
         thinned && !many
@@ -52,7 +55,7 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
       const run = async (snapshot: Snapshot, connection: Connection): Promise<Run> => {
         if (successor && (snapshot.view(name)?.result.facts.rows ?? 0) > maxScannedRows) return {};
         const cursor = atOneEnd ? cursorOf(core, name, reading, snapshot) : undefined;
-        const continues = !!cursor && cursor.basis === before?.cursor?.basis;
+        const continues = !!cursor && before?.planned === planned && cursor.basis === before.cursor?.basis;
         const from = continues ? before?.cursor?.through : undefined;
         const worthTrying = !many && (thinned || limit > few);
         const tried = worthTrying
@@ -75,7 +78,7 @@ export function trackRuns(core: Core, name: string, options: ReadOptions, succes
       const kept = continues ? (before?.rows ?? []) : [];
       const rows = (newestFirst ? read.concat(kept) : kept.concat(read)).slice(0, limit);
       const shape = snapshotOf(reading, '');
-      shown = { shape, rows, cursor };
+      shown = { shape, rows, cursor, planned };
       const update: Update = { reading, anew: before?.shape !== shape, behind: !!recent };
       if (before && !update.anew) {
         const keyOf = keyReader(reading);
