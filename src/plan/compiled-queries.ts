@@ -9,8 +9,8 @@ const instants = /TIMESTAMPTZ '(\d{4}-[\d-]+T[\d:.]+Z)'/g;
 const standIn = (index: number): number => Date.parse('1777-03-04T05:06:07.000Z') + index;
 
 /**
- * Compiling a named query costs about as much as running it. Unless it reads the clock or picks a stream's files, it
- * is compiled once for all ranges of time.
+ * Compiling a named query costs about as much as running it. Unless it reads the clock, picks a stream's files or
+ * sizes a window by the range, it is compiled once for all ranges of time.
  */
 export class CompiledQueries {
   readonly #context: QueryContext;
@@ -38,11 +38,16 @@ export class CompiledQueries {
     const key = JSON.stringify([query.name, ...general]);
     let template = this.#templates.get(key);
     if (template === undefined) {
-      const collides = [...values.keys()].some((text) => [...parameters.values()].some((sql) => sql.includes(text)));
-      const compiled = await compileQuery(query.node, general, moment, this.#context);
-      template = !collides && isTimeless(compiled) && compiled;
+      const holdsStandIn = (sql: string): boolean => values.keys().some((text) => sql.includes(text));
+      const compiled = await compileQuery(query.node, general, moment, this.#context).catch((error: unknown) =>
+        // The fault may be the stand-ins' own.
+        values.size > 0 ? undefined : Promise.reject(error),
+      );
+      const reusable =
+        compiled && isTimeless(compiled) && ![...parameters.values(), ...compiled.evaluated].some(holdsStandIn);
+      template = reusable ? compiled : false;
       this.#templates.set(key, template);
-      if (values.size === 0) return compiled;
+      if (compiled && values.size === 0) return compiled;
     }
     if (!template) return compileQuery(query.node, parameters, moment, this.#context);
     const sql = [...values].reduce((text, [from, to]) => text.replaceAll(`'${from}'`, `'${to}'`), template.sql);

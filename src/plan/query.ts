@@ -31,6 +31,8 @@ export interface CompiledQuery {
   /** The relations whose watermarks it reads, which move with the clock. */
   watermarks: RelationPlan[];
   usesClock: boolean;
+  /** Expressions that `sql` has only as values. */
+  evaluated: string[];
 }
 
 export interface QueryContext extends PlanContext {
@@ -151,6 +153,7 @@ export async function compileQuery(
     ),
     watermarks: [...watermarks, ...callees.flatMap((callee) => callee?.watermarks ?? [])],
     usesClock: usesClock || callees.some((callee) => callee?.usesClock),
+    evaluated: [...resolved.evaluated, ...callees.flatMap((callee) => callee?.evaluated ?? [])],
   };
 }
 

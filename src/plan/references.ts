@@ -37,6 +37,8 @@ export interface WindowRef extends TableRef {
 export interface Resolved {
   node: QueryNode;
   references: Reference[];
+  /** The SQL of each window's length, which the tree has only as a value. */
+  evaluated: string[];
 }
 
 const placeholder = (index: number): string => `__relation${index}`;
@@ -68,6 +70,7 @@ export async function resolveReferences(
   queries?: ReadonlyMap<string, unknown>,
 ): Promise<Resolved> {
   const references: Reference[] = [];
+  const evaluated: string[] = [];
   const qualifiers = new Set(
     ([...objectsIn(root)] as unknown as Expression[]).map(({ column_names, relation_name }) =>
       (relation_name ?? column_names?.slice(0, -1)[0])?.toLowerCase(),
@@ -170,14 +173,16 @@ export async function resolveReferences(
 
   async function evaluate(interval: Expression): Promise<Interval> {
     if ([...objectsIn(interval)].some((node) => node.class === 'SUBQUERY')) throw new Error('not a constant');
+    const sql = await syntax.printExpression(interval);
+    evaluated.push(sql);
     return syntax.evaluate<Interval>(
       `SELECT (12 * year(i) + month(i))::INTEGER AS months, day(i)::INTEGER AS days,
          epoch_us(i - to_months(months) - to_days(days)) / 1000 AS ms
-       FROM (SELECT (${await syntax.printExpression(interval)})::INTERVAL AS i) WHERE i IS NOT NULL`,
+       FROM (SELECT (${sql})::INTERVAL AS i) WHERE i IS NOT NULL`,
     );
   }
 
-  return { node: await walkQuery(root, []), references };
+  return { node: await walkQuery(root, []), references, evaluated };
 }
 
 /** The SELECT as plain SQL that reads its placeholders. */

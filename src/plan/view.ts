@@ -25,7 +25,7 @@ export interface PlanContext {
   timeZone: string;
 }
 
-export interface ViewRequest extends Resolved {
+export interface ViewRequest extends Pick<Resolved, 'node' | 'references'> {
   id: string;
   name: string;
   /** The SELECT, without comments and in one spelling. */
@@ -102,7 +102,7 @@ export async function planView(request: ViewRequest, context: PlanContext): Prom
   };
 }
 
-async function refuseVarying({ node, references }: Resolved, syntax: Syntax): Promise<void> {
+async function refuseVarying({ node, references }: ViewRequest, syntax: Syntax): Promise<void> {
   const hint = 'A view depends on its input alone. Use a query, or store the value with DEFAULT on a column.';
   const latest = references.find(({ lastWindow }) => lastWindow);
   if (latest) throw mistake('LAST_WINDOW cannot be used in a view', latest.position, 'Use it in a query.');

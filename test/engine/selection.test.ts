@@ -300,3 +300,26 @@ test("a query's rows keep their ids as they grow from few to many", async () => 
   const { upsert, remove } = JSON.parse(held.events[1].json);
   expect([upsert.length, remove.length, held.rows.size]).toEqual([5000, 0, 5010]);
 });
+
+test('a range may size the windows of a query, and be an argument of another', async () => {
+  const { freshet } = await project(`${sql}
+    CREATE QUERY stepped(since TIMESTAMPTZ DEFAULT '2026-01-01', until TIMESTAMPTZ DEFAULT '2026-01-02') AS
+    SELECT count(*) AS rows
+    FROM TUMBLE(odd, ts, if($until - $since > INTERVAL 1 HOUR, INTERVAL 1 HOUR, INTERVAL 1 MINUTE))
+    GROUP BY window_start ORDER BY window_start;
+    CREATE QUERY passed(since TIMESTAMPTZ DEFAULT '2026-01-01', until TIMESTAMPTZ DEFAULT '2026-01-02') AS
+    FROM stepped($since, $until);
+    CREATE QUERY after(second INTEGER) AS SELECT count(*) AS rows FROM odd WHERE epoch(ts) >= $second;
+    CREATE QUERY unix(since TIMESTAMPTZ DEFAULT '2026-01-01') AS FROM after(epoch($since));`);
+  await freshet.push(
+    'e',
+    [-150, -100, -90].map((second) => ({ n: 1, ts: at(second) })),
+  );
+  const counts = async (name, since) =>
+    (await freshet.read(name, { range: { since: at(since), until: at(0) } })).rows.map(({ rows }) => rows);
+  for (const name of ['stepped', 'passed']) {
+    expect(await counts(name, -600)).toEqual([1, 2]);
+    expect(await counts(name, -7200)).toEqual([3]);
+  }
+  expect(await counts('unix', -120)).toEqual([2]);
+});
