@@ -8,7 +8,10 @@ import { getJson } from '../connectors/server.ts';
 import { countOption } from '../options.ts';
 import { printTable, whole } from '../report.ts';
 import { files, movesIn, type Vehicle, vehicleAt } from './fleet.ts';
-import { Tab } from './tab.ts';
+import { openSession } from './session.ts';
+import { type Cost, Tab } from './tab.ts';
+
+type Heap = { update: number; bytes: number };
 
 const targetMs = 50;
 /** The heap is flat if it ends within this share of its size after the warm-up. */
@@ -33,9 +36,8 @@ try {
   // The process that stands in for a graphics card gives way, since a real one takes no processor from the page.
   const browser = await launchChromium(['--gpu-launcher=nice -n 19']);
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    page.on('pageerror', (error) => fail(`The page threw: ${error.message}`));
-    const tab = await Tab.open(page, project.url, points);
+    const session = await openSession(browser, (message) => fail(`The page threw: ${message}`));
+    const tab = await Tab.open(session, project.url, points);
     await tab.hover();
     await run(project, tab);
     await compare(project, tab);
@@ -49,33 +51,41 @@ try {
 /** An update is charged with all that the main thread does until the next one: parsing, drawing, collecting, polling. */
 async function run(project: Served, tab: Tab): Promise<void> {
   const updates = Math.ceil(minutes * 60);
-  const costs: { ms: number; cpuMs: number }[] = [];
-  const heaps: { update: number; bytes: number }[] = [];
+  const costs: Cost[] = [];
+  const heaps: Heap[] = [];
   // The first frames, with the countries, belong to loading the page.
   await sleep(5000);
   await tab.heapBytes();
   const started = performance.now();
-  for (let update = 1; update <= updates; update++) {
-    const before = await tab.busy();
-    await tab.drawing(() => project.push('vehicles', movesIn(update, points, moving)));
-    await sleep(Math.max(100, started + update * 1000 - performance.now()));
-    const after = await tab.busy();
-    costs.push({ ms: after.ms - before.ms, cpuMs: after.cpuMs - before.cpuMs });
-    if (update >= ((heaps.length + 1) * updates) / heapSamples) heaps.push({ update, bytes: await tab.heapBytes() });
+  try {
+    for (let update = 1; update <= updates; update++) {
+      const before = await tab.busy();
+      await tab.drawing(() => project.push('vehicles', movesIn(update, points, moving)));
+      await sleep(Math.max(100, started + update * 1000 - performance.now()));
+      const after = await tab.busy();
+      costs.push({ ms: after.ms - before.ms, cpuMs: after.cpuMs - before.cpuMs });
+      if (update >= ((heaps.length + 1) * updates) / heapSamples) heaps.push({ update, bytes: await tab.heapBytes() });
+    }
+  } finally {
+    // A run that breaks off still tells what it saw.
+    if (costs.length > 0) report(costs, heaps, (performance.now() - started) / 1000);
   }
+}
 
-  const seconds = (performance.now() - started) / 1000;
-  const at = (share: number, cost: 'ms' | 'cpuMs'): number =>
+function report(costs: Cost[], heaps: Heap[], seconds: number): void {
+  const at = (share: number, cost: keyof Cost): number =>
     costs.map((one) => one[cost]).sort((a, b) => a - b)[Math.ceil(share * costs.length) - 1] as number;
-  const spread = (cost: 'ms' | 'cpuMs'): string[] => [0.5, 0.99, 1].map((share) => at(share, cost).toFixed(1));
+  const spread = (cost: keyof Cost): string[] => [0.5, 0.99, 1].map((share) => at(share, cost).toFixed(1));
   printTable(
-    `${whole(points)} points, ${whole(moving)} moved by each of ${whole(updates)} updates in ${whole(seconds)} s`,
+    `${whole(points)} points, ${whole(moving)} moved by each of ${whole(costs.length)} updates in ${whole(seconds)} s`,
     ['main thread per update', 'p50 ms', 'p99 ms', 'max ms'],
     [
       ['busy', ...spread('ms')],
       ['on a processor', ...spread('cpuMs')],
     ],
   );
+  if (at(0.99, 'ms') >= targetMs) fail(`The p99 is not under ${targetMs} ms.`);
+  if (heaps.length === 0) return;
   printTable(
     'The heap after garbage collection',
     ['updates', 'MB'],
@@ -84,7 +94,6 @@ async function run(project: Served, tab: Tab): Promise<void> {
   const growth = (heaps.at(-1)?.bytes ?? 0) / (heaps[0]?.bytes ?? 0) - 1;
   console.log(`\nFrom its first sample to its last, the heap changed by ${(100 * growth).toFixed(1)}%.`);
   if (growth > flat) fail(`The heap grew by more than ${100 * flat}%.`);
-  if (at(0.99, 'ms') >= targetMs) fail(`The p99 is not under ${targetMs} ms.`);
 }
 
 async function compare({ url }: Served, tab: Tab): Promise<void> {

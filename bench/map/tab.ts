@@ -1,9 +1,12 @@
 // What the benchmark sees of a tab, all from outside the page's own code.
-import type { CDPSession, Page } from '@playwright/test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { SIZE, WORDS } from '../../web/src/maps/record.ts';
+import type { Send } from './session.ts';
 
 /** A point as the graphics card holds it. */
 export type Drawn = [x: number, y: number, size: number];
+
+export type Cost = { ms: number; cpuMs: number };
 
 // The marks are the only points that a map draws, and their records the only integers that it rewrites.
 const spy = `{
@@ -23,23 +26,22 @@ const spy = `{
 }`;
 
 export class Tab {
-  readonly #page: Page;
-  readonly #session: CDPSession;
+  readonly #send: Send;
 
-  private constructor(page: Page, session: CDPSession) {
-    this.#page = page;
-    this.#session = session;
+  private constructor(send: Send) {
+    this.#send = send;
   }
 
   /** Resolves once the map has drawn this many points. */
-  static async open(page: Page, url: string, points: number): Promise<Tab> {
-    const session = await page.context().newCDPSession(page);
-    await session.send('Performance.enable');
-    await page.addInitScript(spy);
-    await page.goto(url);
-    const loaded = (count: number): boolean => Reflect.get(globalThis, 'spy').count === count;
-    await page.waitForFunction(loaded, points, { timeout: 120_000, polling: 100 });
-    return new Tab(page, session);
+  static async open(send: Send, url: string, points: number): Promise<Tab> {
+    await send('Emulation.setDeviceMetricsOverride', { width: 1440, height: 900, deviceScaleFactor: 1, mobile: false });
+    await send('Performance.enable');
+    await send('Page.enable');
+    await send('Page.addScriptToEvaluateOnNewDocument', { source: spy });
+    await send('Page.navigate', { url });
+    const tab = new Tab(send);
+    await tab.#until(`window.spy?.count === ${points}`, 'The points were never drawn.');
+    return tab;
   }
 
   /** Resolves once the change that `cause` makes has been drawn. */
@@ -53,16 +55,16 @@ export class Tab {
   }
 
   /** The milliseconds that the main thread has spent in tasks of any kind, and on a processor. */
-  async busy(): Promise<{ ms: number; cpuMs: number }> {
-    const { metrics } = await this.#session.send('Performance.getMetrics');
+  async busy(): Promise<Cost> {
+    const { metrics } = await this.#send('Performance.getMetrics');
     const ms = (name: string): number => 1000 * (metrics.find((metric) => metric.name === name)?.value ?? Number.NaN);
     return { ms: ms('TaskDuration'), cpuMs: ms('ThreadTime') };
   }
 
   /** After a full collection: JavaScript's objects, typed arrays, and the browser's own objects such as nodes. */
   async heapBytes(): Promise<number> {
-    await this.#session.send('HeapProfiler.collectGarbage');
-    const { usedSize, backingStorageSize, embedderHeapUsedSize } = await this.#session.send('Runtime.getHeapUsage');
+    await this.#send('HeapProfiler.collectGarbage');
+    const { usedSize, backingStorageSize, embedderHeapUsedSize } = await this.#send('Runtime.getHeapUsage');
     return usedSize + backingStorageSize + embedderHeapUsedSize;
   }
 
@@ -84,12 +86,25 @@ export class Tab {
 
   /** Rests the mouse on the marks, so that each update also looks for the one under it. */
   async hover(): Promise<void> {
-    await this.#page.locator('.map canvas').hover();
+    const middle = await this.#evaluate<{ x: number; y: number }>(`{
+      const { x, y, width, height } = document.querySelector('.map canvas').getBoundingClientRect();
+      ({ x: x + width / 2, y: y + height / 2 });
+    }`);
+    await this.#send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...middle });
+    await this.#until(`document.querySelector('.map canvas:hover') !== null`, 'The mouse is not on the map.');
+  }
+
+  async #until(condition: string, failure: string): Promise<void> {
+    const deadline = performance.now() + 120_000;
+    while (!(await this.#evaluate<boolean>(condition))) {
+      if (performance.now() > deadline) throw new Error(failure);
+      await sleep(100);
+    }
   }
 
   async #evaluate<T>(expression: string): Promise<T> {
     const options = { expression, awaitPromise: true, returnByValue: true };
-    const { result, exceptionDetails } = await this.#session.send('Runtime.evaluate', options);
+    const { result, exceptionDetails } = await this.#send('Runtime.evaluate', options);
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
     return result.value;
   }

@@ -53,7 +53,11 @@ function Ramp({ field, tint: { variables, scale } }: { field: Field; tint: Tint 
       <figcaption>{field.label}</figcaption>
       <div className="map-ramp" style={{ backgroundImage: `linear-gradient(to right, ${stops.join()})` }}>
         {ticks.map((value) => (
-          <span key={value}>{tick(value, field)}</span>
+          <span key={value}>
+            {value === low && scale.open[0] && '≤ '}
+            {value === high && scale.open[1] && '≥ '}
+            {tick(value, field)}
+          </span>
         ))}
       </div>
     </figure>

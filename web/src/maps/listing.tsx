@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useMemo } from 'react';
+import { memo, type ReactNode, useEffect, useMemo, useReducer } from 'react';
 import type { Field, MapPanel } from '../../../src/dashboards/model.ts';
 import type { Row } from '../live/connection.ts';
 import type { Feed } from '../live/feed.ts';
@@ -9,10 +9,30 @@ import type { MarkSet } from './marks.ts';
 /** Past this many marks nobody reads them through, and a few must do as a sample. */
 const WHOLE = 500;
 const SAMPLE = 20;
+/** A sample follows its rows at this pace, and not with each update. */
+const SAMPLE_MS = 5000;
 
 /** The marks as a table, for screen readers. */
 export function Listing({ panel, marks, feed }: { panel: MapPanel; marks: MarkSet; feed: Feed }): ReactNode {
   const fields = useMemo(() => shownFields(panel), [panel]);
+  const [, render] = useReducer((renders: number) => renders + 1, 0);
+  useEffect(() => {
+    let timer: number | undefined;
+    const catchUp = (): void => {
+      timer = undefined;
+      render();
+    };
+    const stop = feed.listen(() => {
+      if (marks.count <= WHOLE) render();
+      else timer ??= window.setTimeout(catchUp, SAMPLE_MS);
+    });
+    // Rows may have changed since the first render.
+    render();
+    return () => {
+      stop();
+      clearTimeout(timer);
+    };
+  }, [feed, marks]);
   const rows = marks.count > WHOLE ? marks.rows.slice(0, SAMPLE) : marks.rows;
   const noun = marks.count === 1 ? marks.kind.slice(0, -1) : marks.kind;
   return (

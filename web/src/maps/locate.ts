@@ -3,18 +3,21 @@ import type { Row } from '../live/connection.ts';
 import { cellBounds } from './geohash.ts';
 import { type Position, positionOf, xOf, yOf } from './plane.ts';
 
-/** The first four words of a row's record, unless it has no place on the globe. */
-export function locate(marks: Marks, row: Row): [number, number, number, number] | undefined {
+/** Writes the first four words of a row's record. False if it has no place on the globe. */
+export function locate(marks: Marks, row: Row, words: Int32Array): boolean {
   if (marks.kind === 'cells') {
     const cell = cellBounds(row[marks.cell.name]);
-    return cell && [xOf(cell[0]), yOf(cell[3]), xOf(cell[2]), yOf(cell[1])];
+    if (cell) words.set([xOf(cell[0]), yOf(cell[3]), xOf(cell[2]), yOf(cell[1])]);
+    return cell !== undefined;
   }
   const from = positionAt(marks.kind === 'points' ? marks : marks.ends[0], row);
-  if (!from) return undefined;
-  const [x, y] = [xOf(from.lon), yOf(from.lat)];
-  if (marks.kind === 'points') return [x, y, x, y];
-  const to = positionAt(marks.ends[1], row);
-  return to && [x, y, xOf(to.lon), yOf(to.lat)];
+  const to = marks.kind === 'points' ? from : positionAt(marks.ends[1], row);
+  if (!from || !to) return false;
+  words[0] = xOf(from.lon);
+  words[1] = yOf(from.lat);
+  words[2] = to === from ? words[0] : xOf(to.lon);
+  words[3] = to === from ? words[1] : yOf(to.lat);
+  return true;
 }
 
 function positionAt(place: Place, row: Row): Position | undefined {

@@ -1,15 +1,17 @@
 import type { RowId } from '../../../src/client/rows.ts';
 import type { Field, MapPanel, Marks } from '../../../src/dashboards/model.ts';
+import { mostColors } from '../charts/palette.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
 import type { Delta } from '../live/feed.ts';
 import { Categories } from './categories.ts';
+import { Extremes } from './extremes.ts';
 import { locate } from './locate.ts';
 import { numberOf } from './plane.ts';
 import { CHOSEN, COLOR, MISSING, SIZE, WORDS } from './record.ts';
-import { type Domain, domainOf } from './scales.ts';
+import { colorDomainOf, type Domain, domainOf } from './scales.ts';
 
-/** How many marks stand for all of them when the map is fitted. */
+/** How many marks stand for all of them when the map is fitted, and when its colour scale is. */
 const SAMPLE = 4000;
 
 /**
@@ -28,6 +30,9 @@ export class MarkSet {
   floats = new Float32Array(this.ints.buffer);
   sizes: Domain | undefined;
   amounts: Domain | undefined;
+  readonly colorExtremes = new Extremes(() => this.#amounts(COLOR, 1));
+  readonly #sizeExtremes = new Extremes(() => this.#amounts(SIZE, 1));
+  readonly #place = new Int32Array(SIZE);
   readonly #marks: Marks;
   readonly #color: Field | undefined;
   readonly #idOf: (row: Row) => RowId;
@@ -64,12 +69,17 @@ export class MarkSet {
       this.#slots.clear();
       this.#unplaced.clear();
       this.categories?.clear();
+      this.#sizeExtremes.clear();
+      this.colorExtremes.clear();
     }
     for (const row of remove) this.#remove(this.#idOf(row));
-    for (const row of upsert) this.#upsert(row);
+    this.#upsertAll(upsert);
     if (this.categories?.settle()) this.#rewrite(COLOR, (row) => this.#colorOf(row));
-    if (this.size) this.sizes = domainOf(0, Math.max(0, this.#extremes(SIZE)[1]), this.sizes);
-    if (this.#color && !this.categories) this.amounts = domainOf(...this.#extremes(COLOR), this.amounts);
+    if (this.size) this.sizes = domainOf(0, Math.max(0, this.#sizeExtremes.get()[1]), this.sizes);
+    if (this.#color && !this.categories) {
+      const sample = this.#amounts(COLOR, Math.ceil(this.count / SAMPLE));
+      this.amounts = colorDomainOf(sample, this.colorExtremes.get(), this.amounts);
+    }
   }
 
   choose(isChosen: (row: Row) => boolean): void {
@@ -96,28 +106,45 @@ export class MarkSet {
     return places;
   }
 
-  #upsert(row: Row): void {
-    const id = this.#idOf(row);
-    const place = locate(this.#marks, row);
-    if (!place) {
+  #upsertAll(rows: Row[]): void {
+    // In a loop of their own, the lookups wait for memory side by side.
+    const slots = rows.map((row) => this.slotOf(row));
+    const unplaced: RowId[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index] as Row;
+      if (locate(this.#marks, row, this.#place)) this.#write(row, slots[index] ?? this.#slotFor(row));
+      else unplaced.push(this.#idOf(row));
+    }
+    // Last, since a removal moves another mark.
+    for (const id of unplaced) {
       this.#remove(id);
       this.#unplaced.add(id);
-      return;
     }
-    let slot = this.#slots.get(id);
-    if (slot === undefined) {
-      slot = this.count;
-      this.#slots.set(id, slot);
-      this.#unplaced.delete(id);
-      if (slot * WORDS === this.ints.length) this.#grow();
-    }
-    this.#tally(this.rows[slot], row);
-    this.rows[slot] = row;
+  }
+
+  #slotFor(row: Row): number {
+    const id = this.#idOf(row);
+    const slot = this.#slots.get(id) ?? this.count;
+    this.#slots.set(id, slot);
+    this.#unplaced.delete(id);
+    if (slot * WORDS === this.ints.length) this.#grow();
+    return slot;
+  }
+
+  #write(row: Row, slot: number): void {
+    const { ints, floats } = this;
     const at = slot * WORDS;
-    for (let word = 0; word < SIZE; word++) this.ints[at + word] = place[word] as number;
-    this.floats[at + SIZE] = amountOf(row, this.size);
-    this.floats[at + COLOR] = this.#colorOf(row);
-    this.floats[at + CHOSEN] = Number(this.#isChosen(row));
+    const color = this.#colorOf(row);
+    const known = slot < this.count;
+    if (known) this.#weigh(slot, -1);
+    // A colour of its own names the category, which saves a look at the old row.
+    if (!known || color !== floats[at + COLOR] || color === mostColors) this.#tally(this.rows[slot], row);
+    this.rows[slot] = row;
+    for (let word = 0; word < SIZE; word++) ints[at + word] = this.#place[word] as number;
+    floats[at + SIZE] = amountOf(row, this.size);
+    floats[at + COLOR] = color;
+    floats[at + CHOSEN] = Number(this.#isChosen(row));
+    this.#weigh(slot, 1);
     this.#touch(slot);
   }
 
@@ -127,6 +154,7 @@ export class MarkSet {
     if (slot === undefined) return;
     this.#slots.delete(id);
     this.#tally(this.rows[slot], undefined);
+    this.#weigh(slot, -1);
     const last = this.rows.pop() as Row;
     if (slot === this.count) return;
     this.rows[slot] = last;
@@ -152,16 +180,21 @@ export class MarkSet {
     this.#dirty = { from: 0, to: this.count };
   }
 
-  #extremes(word: number): [least: number, most: number] {
+  #weigh(slot: number, change: 1 | -1): void {
+    if (this.size) this.#sizeExtremes.count(this.floats[slot * WORDS + SIZE] as number, change);
+    if (this.#color && !this.categories) this.colorExtremes.count(this.floats[slot * WORDS + COLOR] as number, change);
+  }
+
+  /** Of every `step`th mark, without NULLs. */
+  #amounts(word: number, step: number): Float32Array {
     const { floats, count } = this;
-    let least = Number.POSITIVE_INFINITY;
-    let most = Number.NEGATIVE_INFINITY;
-    for (let at = word; at < count * WORDS; at += WORDS) {
-      const value = floats[at] as number;
-      if (value < least && value > MISSING / 2) least = value;
-      if (value > most) most = value;
+    const amounts = new Float32Array(count && Math.ceil(count / step));
+    let found = 0;
+    for (let slot = 0; slot < count; slot += step) {
+      const amount = floats[slot * WORDS + word] as number;
+      if (amount > MISSING / 2) amounts[found++] = amount;
     }
-    return [least, most];
+    return amounts.subarray(0, found);
   }
 
   #touch(slot: number): void {

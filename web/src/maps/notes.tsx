@@ -16,7 +16,7 @@ const sourceNames: Record<Ground['missing'][number], string> = {
 
 /** All that is written about the marks and the ground. */
 export function Notes({ panel, scene, feed }: { panel: MapPanel; scene: Scene; feed: Feed }): ReactNode {
-  useStore(scene, (version) => version);
+  useStore(scene, (summary) => summary);
   const { countries, streets, missing } = useStore(scene.basemap, (ground) => ground);
   const { kind, count, leftOut } = scene.marks;
   const bare = scene.camera.settled && !countries && !streets && !panel.outlines;

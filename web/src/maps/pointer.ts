@@ -85,7 +85,9 @@ export class Pointer extends Store<Hover | undefined> {
 
   #show(slot: number | undefined): void {
     const row = slot === undefined ? undefined : this.#marks.rows[slot];
-    if (row !== this.get()?.row) this.#map.triggerRepaint();
+    const shown = this.get();
+    if (row !== shown?.row) this.#map.triggerRepaint();
+    else if (!shown || (shown.x === this.#aim?.x && shown.y === this.#aim.y)) return;
     this.set(row && this.#aim && { row, x: this.#aim.x, y: this.#aim.y });
   }
 }

@@ -20,6 +20,35 @@ export function domainOf(least: number, most: number, before?: Domain): Domain |
   return [tidy(Math.floor(tidy(low / step)) * step), tidy(Math.ceil(tidy(high / step)) * step)];
 }
 
+/** This share of the amounts, at each side, can count as outliers. */
+const FEW = 0.02;
+/** A colour scale diverges if this share of the signed amounts has the rarer sign, and stays so down to half of it. */
+const BOTH_SIGNS = 0.1;
+
+/** The ends of a colour scale, without far outliers and without a sign that few amounts have. Sorts `sample`. */
+export function colorDomainOf(sample: Float32Array, [least, most]: Domain, before?: Domain): Domain | undefined {
+  if (sample.length === 0) return domainOf(least, most, before);
+  sample.sort();
+  const trimmed = Math.floor(sample.length * FEW);
+  const [lower, upper] = [sample[trimmed] as number, sample[sample.length - 1 - trimmed] as number];
+  // Where nearly all are equal, the others are what there is to see.
+  const reach = upper - lower || Number.POSITIVE_INFINITY;
+  const low = lower - least > reach ? lower : least;
+  const high = most - upper > reach ? upper : most;
+  const diverged = before !== undefined && diverges(before);
+  const oneSided = diverged ? undefined : before;
+  if (!diverges([low, high])) return domainOf(low, high, oneSided);
+  const negative = sample.findLastIndex((amount) => amount < 0) + 1;
+  const positive = sample.length - 1 - sample.findLastIndex((amount) => amount <= 0);
+  const needed = (negative + positive) * (diverged ? BOTH_SIGNS / 2 : BOTH_SIGNS);
+  if (Math.min(negative, positive) >= needed) return domainOf(low, high, before);
+  return negative < positive ? domainOf(0, high, oneSided) : domainOf(low, 0, oneSided);
+}
+
+export function diverges([low, high]: Domain): boolean {
+  return low < 0 && high > 0;
+}
+
 /** Marks grow with `spacing`, the pixels between neighbours if they were spread evenly. */
 export function radiiOf(
   kind: 'points' | 'cells' | 'routes',

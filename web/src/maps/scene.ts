@@ -16,8 +16,11 @@ import { type Radii, radiiOf } from './scales.ts';
 import { magnification } from './style.ts';
 import { type Tint, tintOf } from './tint.ts';
 
-/** One map on the page: it joins a feed, the controls and the reader to what is drawn. It tells of each change. */
-export class Scene extends Store<number> {
+/**
+ * One map on the page: it joins a feed, the controls and the reader to what is drawn. Its value sums up
+ * all that the legend and the notes depend on, so that an update which only moves marks renders neither.
+ */
+export class Scene extends Store<string> {
   readonly marks: MarkSet;
   readonly basemap: Basemap;
   readonly camera: Camera;
@@ -33,7 +36,7 @@ export class Scene extends Store<number> {
   readonly #colors = new Map<string, string>();
 
   constructor(container: HTMLElement, panel: MapPanel, feed: Feed, page: Page, setControls: (changes: Values) => void) {
-    super(0);
+    super('');
     this.#panel = panel;
     this.#page = page;
     this.#measure(container);
@@ -158,6 +161,9 @@ export class Scene extends Store<number> {
   }
 
   #tell(): void {
-    this.set(this.get() + 1);
+    const { count, leftOut, sizes, categories } = this.marks;
+    const names = categories?.list(count).map(({ value, color }) => [value, color]);
+    const notes = [count, leftOut, this.camera.settled, this.outOfSight()];
+    this.set(JSON.stringify([notes, names, this.tint, sizes, this.radii()]));
   }
 }

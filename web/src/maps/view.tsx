@@ -1,5 +1,5 @@
 import { GPUInitializationError } from 'maplibre-gl';
-import { type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from 'react';
+import { memo, type ReactNode, useEffect, useEffectEvent, useId, useRef, useState } from 'react';
 import type { MapPanel } from '../../../src/dashboards/model.ts';
 import { usePage } from '../page.ts';
 import type { ViewProps } from '../panels/kind.ts';
@@ -9,12 +9,15 @@ import './map.css';
 import { Notes } from './notes.tsx';
 import { Scene } from './scene.ts';
 
+/** Without the relation, whose counts change with each poll. */
+type Props = Pick<ViewProps<MapPanel>, 'panel' | 'feed' | 'values' | 'setControls'>;
+
 /** The dashboards are fetched again after each edit and each reconnect. Only a change to this panel makes a new map. */
-export function MapView(props: ViewProps<MapPanel>): ReactNode {
-  return <Mounted key={JSON.stringify(props.panel)} {...props} />;
+export function MapView({ panel, feed, values, setControls }: Props): ReactNode {
+  return <Mounted key={JSON.stringify(panel)} {...{ panel, feed, values, setControls }} />;
 }
 
-function Mounted({ feed, values, setControls, ...props }: ViewProps<MapPanel>): ReactNode {
+const Mounted = memo(function Mounted({ feed, values, setControls, ...props }: Props): ReactNode {
   const page = usePage();
   const [panel] = useState(props.panel);
   const container = useRef<HTMLDivElement>(null);
@@ -60,4 +63,4 @@ function Mounted({ feed, values, setControls, ...props }: ViewProps<MapPanel>): 
       )}
     </div>
   );
-}
+});
