@@ -16,12 +16,19 @@ const withoutUnused = {
   load: (id) => (id === '\0unused' ? 'module.exports = {};' : null),
 };
 
+/** An `import` of `node:http` reads all its exports, and so loads a whole HTTP client for the sake of `WebSocket`. */
+const lazyHttp = {
+  name: 'lazy-http',
+  resolveId: (id, _importer, { kind }) => (id === 'node:http' && kind === 'import-statement' ? '\0http' : null),
+  load: (id) => (id === '\0http' ? "module.exports = require('node:http');" : null),
+};
+
 await build({
   // The last is the child process of ad-hoc SQL.
   input: ['src/cli/main.ts', 'src/index.ts', 'src/engine/adhoc/child.ts'],
   platform: 'node',
   external,
-  plugins: [withoutUnused, notices(external)],
+  plugins: [withoutUnused, lazyHttp, notices(external)],
   // As deep as src/cli, whose modules find the package's files from where they stand.
   output: { ...output, dir: 'dist/node', comments: false },
 });

@@ -1,5 +1,6 @@
 // Makes a checkout ready to run: installs its packages and builds it, skipping what is current.
-// It runs before anything is installed, so it imports only from Node. `--install` leaves out the build.
+// It runs before anything is installed, so it imports no package. `--install` leaves out the build.
+import '../bin/node-version.cjs';
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';

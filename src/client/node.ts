@@ -1,4 +1,5 @@
-// The entry `freshet-sql/client` under Node, whose version 20 has no WebSocket.
+// The entry `freshet-sql/client` under Node. Node's own WebSocket refuses a snapshot of over 128 MiB, and its `close`
+// waits for an answer from a server that may be gone, which keeps the process alive.
 import { WebSocket } from 'ws';
 import { type Client, type ClientOptions, createClient as createPortable } from './index.ts';
 import type { AnyPaths } from './types.ts';

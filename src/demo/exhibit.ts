@@ -49,10 +49,7 @@ export function exhibit(example: Example, turn: Promise<unknown>, hall: Hall): E
   let ownership: Ownership | undefined;
   let filled: Promise<void> | undefined;
 
-  let wanted = (): void => {};
-  const requested = new Promise<void>((resolve) => {
-    wanted = resolve;
-  });
+  const { promise: requested, resolve: wanted } = Promise.withResolvers<void>();
   const opening = Promise.race([turn, requested]).then(async () => {
     signal.throwIfAborted();
     const folder = join(hall.data, example.folder, 'files');

@@ -51,7 +51,7 @@ function patternOf(texts: string[]): RegExp {
   const alternatives = texts
     .sort((a, b) => b.length - a.length)
     .map((text) => {
-      const exact = text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+      const exact = RegExp.escape(text);
       return text.length <= SHORT ? `(?<![A-Za-z0-9])${exact}(?![A-Za-z0-9])` : exact;
     });
   // What is hidden already stays as it is.

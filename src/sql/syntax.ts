@@ -41,7 +41,7 @@ export class Syntax {
     maxSize: 2 << 20,
     sizeCalculation: (answer, question) => question.length + (typeof answer === 'string' ? answer.length : 100),
   });
-  #functions: Promise<FunctionFacts[]> | undefined;
+  #functions: Promise<Map<string, FunctionFacts[]>> | undefined;
   #emptySelect: Promise<QueryNode> | undefined;
 
   constructor(connection: Connection) {
@@ -169,12 +169,14 @@ export class Syntax {
   }
 
   async #overloads(name: string): Promise<FunctionFacts[]> {
-    this.#functions ??= this.#connection.rows<FunctionFacts>(
-      `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body, internal,
+    this.#functions ??= this.#connection
+      .rows<FunctionFacts>(
+        `SELECT DISTINCT lower(function_name) AS name, function_type AS kind, macro_definition AS body, internal,
          CASE WHEN body IS NULL THEN [] ELSE parameters END AS parameters
        FROM duckdb_functions() WHERE kind IN ('aggregate', 'macro') OR (kind = 'table_macro' AND NOT internal)
        ORDER BY ALL`,
-    );
-    return (await this.#functions).filter((facts) => facts.name === name.toLowerCase());
+      )
+      .then((all) => Map.groupBy(all, (facts) => facts.name));
+    return (await this.#functions).get(name.toLowerCase()) ?? [];
   }
 }

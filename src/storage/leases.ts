@@ -12,10 +12,7 @@ export class Leases {
   }
 
   take(): () => void {
-    let end = (): void => {};
-    const lease = new Promise<void>((resolve) => {
-      end = resolve;
-    });
+    const { promise: lease, resolve: end } = Promise.withResolvers<void>();
     this.#open.add(lease);
     return () => {
       this.#open.delete(lease);

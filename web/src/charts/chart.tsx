@@ -27,6 +27,7 @@ export function Chart<P extends Panel>({ compose, ...props }: ViewProps<P> & { c
   useLayoutEffect(() => {
     drawing.props = props;
   });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the drawing reads these from its props
   useLayoutEffect(drawing.draw, [panel, feed, JSON.stringify(values), zoom]);
   useLayoutEffect(() => feed.listen(drawing.draw), [feed, drawing]);
   useEffect(() => {

@@ -31,7 +31,7 @@ export function useFeed(request: Request | undefined, active = true): Feed {
 /** A feed's sorted rows, as of the last frame. */
 export function useRows(feed: Feed): Row[] {
   const version = useStore(feed, (state) => state.version);
-  // The version stands for the rows.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the version stands for the rows
   return useMemo(() => feed.rows(), [feed, version]);
 }
 

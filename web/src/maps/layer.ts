@@ -50,6 +50,7 @@ export class MarksLayer implements CustomLayerInterface {
     const marks = this.#marks;
     if (!this.#held || marks.count === 0) return;
     const { map, program, array, buffer } = this.#held;
+    // biome-ignore lint/correctness/useHookAtTopLevel: a WebGL call, and no hook
     gl.useProgram(program);
     gl.bindVertexArray(array);
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);

@@ -34,6 +34,7 @@ function LogView({ panel, feed, values, setControls }: ViewProps<LogPanel>): Rea
     setHold(undefined);
     scroller.current?.scrollTo({ top: 0 });
   };
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new request starts again at the newest row
   useEffect(follow, [asked]);
   const keep = (open: Row | undefined, top = scroller.current?.scrollTop ?? 0): void => {
     const holds = open !== undefined || top > 0;

@@ -15,6 +15,7 @@ export const Value = memo(function Value({ value, field, marks }: Props): ReactN
   const text = usePage().format.value(value, field);
   return (
     <data value={exact} title={exact} className={value == null ? 'absent' : undefined}>
+      {/* biome-ignore lint/suspicious/noArrayIndexKey: a mark is its place in the text, and holds no state */}
       {marks ? text.split(marks).map((part, place) => (place % 2 ? <mark key={place}>{part}</mark> : part)) : text}
     </data>
   );
