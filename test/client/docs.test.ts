@@ -1,25 +1,18 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { server } from '../cli/binary.ts';
 import { folder } from '../cli/folder.ts';
+import { codeOf } from '../docs/pages.ts';
 import { live } from '../server/clients.ts';
 
 const run = promisify(execFile);
 
-function blocks(name, language) {
-  const text = readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
-  return [...text.matchAll(/^```(\w*)\n(.*?)^```/gms)]
-    .filter((block) => block[1] === language)
-    .map((block) => block[2]);
-}
-
 test('the examples of the HTTP API and of the client give what they show', async () => {
-  const { url } = await server(folder({ 'pipeline.sql': blocks('http.md', 'sql')[0] }));
+  const { url } = await server(folder({ 'pipeline.sql': codeOf('docs/http.md', 'sql')[0] }));
   const here = (text) => text.replaceAll('localhost:3000', new URL(url).host);
-  const shown = blocks('http.md', 'json');
-  for (const command of blocks('http.md', 'sh'))
+  const shown = codeOf('docs/http.md', 'json');
+  for (const command of codeOf('docs/http.md', 'sh'))
     expect(JSON.parse((await run('sh', ['-c', here(command)])).stdout)).toEqual(JSON.parse(shown.shift()));
 
   const { send, next } = await live(url);
@@ -30,7 +23,7 @@ test('the examples of the HTTP API and of the client give what they show', async
     if (!unsubscribe) expect(await next()).toMatchObject({ id, ...(ping ? { event: 'pong' } : snapshot) });
   }
 
-  const program = here(blocks('client.md', 'js').join('\n'));
+  const program = here(codeOf('docs/client.md', 'js').join('\n'));
   const { stdout } = await run(process.execPath, ['--input-type=module', '-e', program], { cwd: import.meta.dirname });
   expect(stdout.trim().split('\n')).toEqual([
     "[ { item: 'tea', total: 222 }, { item: 'jam', total: 2 } ]",

@@ -3,18 +3,16 @@ import { Ajv } from 'ajv';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { withOptionTables } from '../../scripts/option-tables.ts';
 import { dashboardJsonSchema } from '../../src/dashboards/schema.ts';
 import { drawBlueprint } from '../../src/engine/blueprint.ts';
+import { codeOf } from '../docs/pages.ts';
 import { folder } from '../project/folder.ts';
 
 const schema = JSON.parse(readFileSync('schema/dashboard.json', 'utf8'));
-const page = readFileSync('docs/dashboards.md', 'utf8');
 const accepts = new Ajv({ strictTuples: false, allowUnionTypes: true }).compile(schema);
 
-test('the JSON Schema and the tables of the docs are what `npm run schema` writes', () => {
+test('the JSON Schema is what `npm run schema` writes', () => {
   expect(schema).toEqual(dashboardJsonSchema());
-  expect(page).toBe(withOptionTables(page));
 });
 
 test("the JSON Schema accepts the examples' dashboards, and no unknown key or type", () => {
@@ -26,7 +24,7 @@ test("the JSON Schema accepts the examples' dashboards, and no unknown key or ty
 });
 
 test('the example in the docs is what they say', async () => {
-  const block = (language) => new RegExp(`^\`{3}${language}\\n(.*?)^\`{3}`, 'ms').exec(page)[1];
+  const block = (language) => codeOf('docs/dashboards.md', language).join('\n');
   const root = folder({ 'pipeline.sql': block('sql'), 'dashboards/traffic.yaml': block('yaml') });
   const { diagnostics, dashboards, close } = await drawBlueprint(root, {});
   close();

@@ -1,19 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { open } from '../../src/index.ts';
 import { renderReport } from '../../src/testing/report.ts';
 import { runTests } from '../../src/testing/run.ts';
 import { VirtualClock } from '../../src/testing/virtual-clock.ts';
 import { folder } from '../project/folder.ts';
-
-const page = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
-const blocks = (text, language) =>
-  [...text.matchAll(/^```(\w*)\n(.*?)^```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
+import { codeOf, textOf } from './pages.ts';
 
 test('every example in the SQL reference runs, and gives rows', async () => {
-  const text = page('sql.md');
-  const selects = blocks(text, 'sql').filter((block) => block.startsWith('SELECT'));
-  const statements = blocks(text, 'sql').filter((block) => !selects.includes(block));
+  const selects = codeOf('docs/sql.md', 'sql').filter((block) => block.startsWith('SELECT'));
+  const statements = codeOf('docs/sql.md', 'sql').filter((block) => !selects.includes(block));
   const clock = new VirtualClock('2026-03-02T09:00:00Z');
   const freshet = await open(folder(statements.join('\n')), { clock, env: {} });
   try {
@@ -44,7 +39,7 @@ test('every example in the SQL reference runs, and gives rows', async () => {
     expect((await freshet.verify()).filter(({ missing, extra, error }) => missing || extra || error)).toEqual([]);
 
     const examples = [
-      ...text
+      ...textOf('docs/sql.md')
         .split(/^## Functions$/m)[1]
         .split(/^## /m)[0]
         .matchAll(/^\| `(.+?)` \| `(.+?)` \|/gm),
@@ -58,8 +53,25 @@ test('every example in the SQL reference runs, and gives rows', async () => {
 });
 
 test('every example in the guide to testing passes', async () => {
-  const text = page('testing.md');
-  const tests = Object.fromEntries(blocks(text, 'yaml').map((block, at) => [`tests/${at}.yaml`, block]));
-  const report = await runTests(folder({ 'pipeline.sql': blocks(text, 'sql').join('\n'), ...tests }), open);
+  const tests = Object.fromEntries(codeOf('docs/testing.md', 'yaml').map((block, at) => [`tests/${at}.yaml`, block]));
+  const report = await runTests(folder({ 'pipeline.sql': codeOf('docs/testing.md', 'sql').join('\n'), ...tests }), open);
   expect(renderReport(report)).toMatch(/ passed, 0 failed$/);
+});
+
+test('the translations from ksqlDB and Flink SQL do what their comments say', async () => {
+  const steps = `
+    now: 2026-03-02T12:00:00Z
+    steps:
+      - { push: plans, rows: [{ visitor: ada, plan: paid, ts: 2026-03-02 09:05 }] }
+      - push: clicks
+        columns: [visitor, page, ts]
+        rows: [[ada, a, 2026-03-02 09:00], [ada, b, 2026-03-02 09:10], [ada, c, 2026-03-02 11:00]]
+      - { expect: visits, rows: [{ clicks: 2 }, { clicks: 1 }] }
+      - { expect: clicks_before_a_change, rows: [{ page: a }] }
+      - { expect: clicks_with_plan, columns: [page, plan], rows: [[a, null], [b, paid], [c, paid]] }
+      - { expect: whereabouts, parameters: { visitor: ada }, rows: [{ page: c }] }
+      - { query: 'SELECT count(*) AS n, 5 / 2 AS a, 5 // 2 AS b FROM top_pages', rows: [{ n: 36, a: 2.5, b: 2 }] }
+      - verify`;
+  const project = folder({ 'pipeline.sql': codeOf('docs/migrating.md', 'sql').join('\n'), 'tests/a.yaml': steps });
+  expect(renderReport(await runTests(project, open))).toMatch(/1 passed, 0 failed$/);
 });
