@@ -53,11 +53,12 @@ export const foreignInSelect: Hints = {
   'FOR SYSTEM_TIME': 'for the value at the time of the event, ASOF JOIN a stream',
 };
 
+const noKafka = 'leave it out: there is no Kafka connector, but every stream and table accepts rows over HTTP';
 const valueFormat = "write format = 'json'";
 const watermark = 'write WATERMARK FOR ts AS ts - INTERVAL 5 SECOND among the columns';
 
 export const foreignOptions: Hints = {
-  kafka_topic: "write connector = 'kafka', topic = '...'",
+  kafka_topic: noKafka,
   value_format: valueFormat,
   'value.format': valueFormat,
   key_format: 'leave it out, and declare the key with PRIMARY KEY',
@@ -69,8 +70,8 @@ export const foreignOptions: Hints = {
   'json.ignore-parse-errors': 'leave it out: rows that cannot be read go to freshet.rejects',
   'csv.ignore-parse-errors': 'leave it out: rows that cannot be read go to freshet.rejects',
   'source.monitor-interval': 'leave it out: the file connector follows appends and new files',
-  'properties.bootstrap.servers': "write brokers = 'host:9092'",
-  'scan.startup.mode': "write start = 'earliest'",
+  'properties.bootstrap.servers': noKafka,
+  'scan.startup.mode': noKafka,
   retention_ms: "write retention = '7 days'",
 };
 

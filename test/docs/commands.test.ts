@@ -24,7 +24,10 @@ test.each(Object.keys(scenes))('the commands of %s give what it shows', async (p
 test('every command, also one that is not run, is valid shell and names what exists', async () => {
   const helps = {};
   for (const page of pages) {
-    const commands = blocksOf(page).filter(isShell).flatMap(commandsOf).map(({ command }) => command);
+    const commands = blocksOf(page)
+      .filter(isShell)
+      .flatMap(commandsOf)
+      .map(({ command }) => command);
     execFileSync('bash', ['-n', '-c', commands.join('\n')]);
     for (const command of commands) {
       const [, name, rest] = /(?<![\w/-])freshet (?!freshet)([a-z]+)( .*|$)/.exec(command) ?? [];

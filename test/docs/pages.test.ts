@@ -11,7 +11,10 @@ import { elsewhere, exempt, scenes } from './plan.ts';
 /** As GitHub makes them. */
 const anchorsOf = (page) =>
   [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
-    heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'),
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
 
 test('every relative link and anchor resolves', () => {
@@ -50,7 +53,8 @@ test.each(pages)('plan.ts runs or exempts each block of shell or YAML in %s', (p
 
   expect(blocks.filter((code) => !starts.some((start) => code.startsWith(start)))).toEqual([]);
   expect(starts.filter((start) => !blocks.some((code) => code.startsWith(start)))).toEqual([]);
-  for (const { language } of blocksOf(page)) expect(language, 'a block names its language').toMatch(/^(sql|sh|console|yaml|json|js|ts|python|diff|text)$/);
+  for (const { language } of blocksOf(page))
+    expect(language, 'a block names its language').toMatch(/^(sql|sh|console|yaml|json|js|ts|python|diff|text)$/);
   for (const code of codeOf(page, 'yaml')) parse(code);
 });
 

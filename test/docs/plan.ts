@@ -47,7 +47,7 @@ export const scenes = {
       'app.log': 'started\n',
     },
     first: ['gzip february.jsonl'],
-    swaps: { '0.25 s (40,000 rows/s)': '...', 'tail -f': 'tail' },
+    swaps: { 'tail -f': 'tail' },
   },
   'docs/console.md': {
     blocks: ['curl'],

@@ -54,7 +54,10 @@ test('every example in the SQL reference runs, and gives rows', async () => {
 
 test('every example in the guide to testing passes', async () => {
   const tests = Object.fromEntries(codeOf('docs/testing.md', 'yaml').map((block, at) => [`tests/${at}.yaml`, block]));
-  const report = await runTests(folder({ 'pipeline.sql': codeOf('docs/testing.md', 'sql').join('\n'), ...tests }), open);
+  const report = await runTests(
+    folder({ 'pipeline.sql': codeOf('docs/testing.md', 'sql').join('\n'), ...tests }),
+    open,
+  );
   expect(renderReport(report)).toMatch(/ passed, 0 failed$/);
 });
 

@@ -11,7 +11,7 @@ test('the tutorial, followed in an empty folder, gives what it shows', async () 
   const salesTab = async () => {
     const { dashboards } = await (await fetch(`${terminal.url}/api/v1/dashboards`)).json();
     expect(dashboards.find(({ title }) => title === 'Sales')?.panels).toMatchObject([
-      { type: 'bars', by: { name: 'shop' }, y: [{ name: 'takings_usd', unit: 'USD' }] },
+      { type: 'bars', by: { name: 'shop' }, y: [{ name: 'takings_usd', unit: { currency: 'USD' } }] },
       { type: 'ranking' },
     ]);
   };

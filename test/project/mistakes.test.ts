@@ -102,7 +102,7 @@ test.each([
   [stream('a INT, t AS «PROCTIME»()'), /DEFAULT now\(\)/],
   [withOptions(`connector = «'filesystem'»`), /connector = 'file'/],
   [withOptions(`«'format'» = 'csv'`), /no quotes/],
-  [withOptions(`«KAFKA_TOPIC» = 'x'`), /topic = /],
+  [withOptions(`«KAFKA_TOPIC» = 'x'`), /no Kafka connector/],
   [withOptions(`«value_format» = 'json'`), /format = 'json'/],
   [sink(`connector = «'filesystem'»`), /connector = 'lake'/],
   [view('* FROM s «EMIT CHANGES»'), /leave it out/],
