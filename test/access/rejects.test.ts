@@ -109,3 +109,30 @@ test('the error of a view that fails on a reject does not reach it through the m
   );
   expect((await get('read', 'project')).body).not.toContain(card);
 });
+
+test('the input that a source cannot read does not reach it through the error', async () => {
+  const { root, freshet, clock, get } = await shop(
+    "CREATE STREAM paid (n INTEGER) WITH (connector = 'file', path = 'paid.csv');",
+  );
+  writeFileSync(join(root, 'paid.csv'), `ann,${card}\nbob,card-5500\n`);
+  await freshet.start();
+  await vi.waitFor(
+    async () => {
+      clock.advance(5000);
+      await freshet.settle();
+      expect((await get('admin', 'project')).body).toContain(card);
+      expect((await get('read', 'views/freshet.metrics?where.name=paid')).json.rows.at(-1)?.error).toBeTruthy();
+    },
+    { timeout: 60_000 },
+  );
+  const { relations } = (await get('read', 'project')).json;
+  expect(relations.find(({ name }) => name === 'paid').source.error).toContain('FRESHET_TOKEN');
+  for (const path of ['project', 'views/freshet.metrics']) expect((await get('read', path)).body).not.toContain(card);
+});
+
+test('a write token that mistypes a name learns only of what it can write to', async () => {
+  const { url } = await shop(derived);
+  const request = { method: 'POST', headers: { ...bearer('write'), 'content-type': 'application/json' }, body: '{}' };
+  const { json } = await call(`${url}/api/v1/streams/something`, request);
+  expect(json).toMatchObject({ status: 404, hint: 'use one of: sales' });
+});

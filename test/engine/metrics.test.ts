@@ -146,10 +146,10 @@ test("shows a source's backlog and its error", async () => {
   const site = await serving(
     `CREATE STREAM polled (n INTEGER) WITH (connector = 'poll', url = '${receiver.url}', every = '1h');`,
   );
-  await vi.waitFor(() => expect(site.freshet.describe().relations[0].source.error).toBeDefined(), 20_000);
+  await vi.waitFor(() => expect(site.freshet.describe().relations[0].source.error).toContain('404'), 20_000);
   await site.sample();
   const samples = await site.of('polled');
-  expect(samples.at(-1)).toMatchObject({ backlog_bytes: 0, lost: 0, error: expect.stringContaining('404') });
+  expect(samples.at(-1)).toMatchObject({ backlog_bytes: 0, lost: 0, error: expect.stringContaining('it failed') });
   expect(samples.some(({ errors }) => errors === 1)).toBe(true);
 });
 

@@ -24,7 +24,7 @@ export interface Sample {
 }
 
 const errorLength = 500;
-const withheld = 'it failed; the cause may quote rejected rows, and is in the log';
+const withheld = 'it failed; the cause may quote raw input, and is in the log';
 
 /** One sample that spans two neighbours. */
 export function joined(earlier: Sample | undefined, later: Sample): Sample {
@@ -50,7 +50,8 @@ export function rowsOf({ from, to, parts }: Sample, redact: (text: string) => st
     const common = { ts: new Date(to), kind, name, seconds };
     if (kind === 'process')
       return { ...common, memory_bytes: part.memoryBytes, cpu_pct: rounded(tally.workMs / seconds / 10) };
-    const error = errorOf(part) && (part.readsRejects ? withheld : errorOf(part));
+    // A source's error quotes its address, and the input that it could not read.
+    const error = errorOf(part) && (part.readsRejects || source ? withheld : errorOf(part));
     return {
       ...common,
       ...countsOf(part),

@@ -1,6 +1,6 @@
 // A project as a read token sees it: without the rejects, which hold raw input, and all that is made from them.
 import type { FastifyRequest } from 'fastify';
-import type { Freshet, ReadOptions } from '../../api.ts';
+import type { Freshet, ReadOptions, RelationInfo } from '../../api.ts';
 import { withoutRelations } from '../../dashboards/without.ts';
 import { FreshetError } from '../../error.ts';
 import type { Context } from '../context.ts';
@@ -27,7 +27,7 @@ function readerOf(freshet: Freshet): Reader {
       const { relations, sinks, mistakes: _mistakes, ...info } = freshet.describe();
       return {
         ...info,
-        relations: relations.filter(({ name }) => !hidden(name)),
+        relations: relations.filter(({ name }) => !hidden(name)).map(withoutSourceError),
         sinks: sinks.filter(({ from }) => !hidden(from)),
       };
     },
@@ -53,4 +53,11 @@ function readerOf(freshet: Freshet): Reader {
       });
     },
   };
+}
+
+/** It quotes the source's address, and the input that could not be read. */
+function withoutSourceError(relation: RelationInfo): RelationInfo {
+  if (!relation.source?.error) return relation;
+  const error = 'The cause may quote raw input, so it is shown only to FRESHET_TOKEN and in the log.';
+  return { ...relation, source: { ...relation.source, error } };
 }
