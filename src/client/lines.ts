@@ -1,6 +1,10 @@
-/** A row as a line of JSON. The numbers that JSON lacks go as text, which the server reads back exactly. */
+/** A row as a line of JSON. */
 export function lineOf(row: object): string {
-  const exact = (_key: string, value: unknown): unknown =>
-    typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
   return `${JSON.stringify(row, exact)}\n`;
+}
+
+/** What JSON would turn into `null` or refuse goes as text, which the server reads back exactly, or rejects. */
+function exact(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  if (value === null && this[key] instanceof Date) return String(this[key]);
+  return typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
 }

@@ -4,7 +4,7 @@ import type { Problem } from './messages.ts';
 
 export interface TransportOptions {
   token?: string;
-  /** A request that may succeed later is tried again for this long: 60,000 by default, and 0 for no retries. */
+  /** A request that may succeed later is tried again for this long after it first fails: 60,000 by default, and 0 for no retries. */
   retryForMs?: number;
   /** How long one attempt may take: 120,000 by default. */
   timeoutMs?: number;
@@ -51,10 +51,12 @@ export class Transport {
     const compressed = gzip && call.body !== undefined ? await compress(call.body) : undefined;
     if (compressed) headers.set('content-encoding', 'gzip');
     const request = { method: call.body === undefined ? 'GET' : 'POST', headers, body: compressed ?? call.body };
-    const deadline = performance.now() + retryForMs;
+    let deadline: number | undefined;
     for (let failures = 1; ; failures++) {
       const attempt = await this.#attempt<Answer>(new URL(path, this.api), request, call);
       if ('answer' in attempt) return attempt.answer;
+      // Counted from the start, it would be over before the first attempt timed out.
+      deadline ??= performance.now() + retryForMs;
       const waitMs = attempt.retryAfterMs + backoffMs(failures);
       if (!attempt.passing || performance.now() + waitMs > deadline) throw attempt.error;
       onRetry?.(attempt.error, waitMs);

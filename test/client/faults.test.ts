@@ -36,6 +36,18 @@ test('a push is repeated with its key, after Retry-After, a time-out and an erro
   expect(sent[4].key).not.toBe(first.key);
 });
 
+test('with the default settings, a push that gets no answer is repeated', async () => {
+  const { freshet, sent } = scripted(['silence']);
+  expect(await outcome(freshet.push('e', [{ n: 1 }]))).toMatchObject({ accepted: 1 });
+  expect(sent.map(({ key }) => key)).toEqual([sent[0].key, sent[0].key]);
+});
+
+test('an invalid date is sent as text, and so is a reject and not a NULL', async () => {
+  const { freshet, sent } = scripted([]);
+  await outcome(freshet.push('e', [{ at: new Date('soon'), all: [new Date(0), new Date(NaN), null] }]));
+  expect(JSON.parse(sent[0].body)).toEqual({ at: 'Invalid Date', all: ['1970-01-01T00:00:00.000Z', 'Invalid Date', null] });
+});
+
 test('retries slow down and end, and a mistake or a foreign answer gets none', async () => {
   const { freshet, sent } = scripted(
     Array.from({ length: 99 }, () => refusal(503)),
