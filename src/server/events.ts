@@ -15,6 +15,8 @@ export async function sendEvents(
   const response = reply.raw;
   const ended = new AbortController();
   response.once('close', () => ended.abort());
+  // The reader may have left while the project was opening.
+  if (response.destroyed) ended.abort();
 
   // The head waits for the first event, so that a mistake in the request still gets its status.
   const begin = (): void => {

@@ -35,8 +35,13 @@ export interface Site {
   close(): Promise<void>;
 }
 
-/** Longer than a proxy keeps an idle connection, so that it never writes to one that has just been closed. */
-const keepAliveTimeout = 72_000;
+const timeouts = {
+  // Longer than a proxy keeps an idle connection, so that it never writes to one that has just been closed.
+  keepAliveTimeout: 72_000,
+  // A sender that stalls or vanishes must not keep its socket, and the body so far, for good.
+  headersTimeout: 60_000,
+  requestTimeout: 3_600_000,
+};
 
 export async function openSite(options: SiteOptions): Promise<Site> {
   const { host, ports, page, clock, log, access = { tokens: [], origins: [] } } = options;
@@ -66,7 +71,7 @@ export async function openSite(options: SiteOptions): Promise<Site> {
       : undefined;
   }
 
-  const server = createServer({ IncomingMessage: WebSocketOnlyRequest, keepAliveTimeout, requestTimeout: 0 });
+  const server = createServer({ IncomingMessage: WebSocketOnlyRequest, ...timeouts });
   server.on('request', async (request, response) => {
     if (drain.admit(request, response)) (await appFor(request)).routing(request, response);
   });

@@ -1,10 +1,13 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { silentLogger } from '../../src/log.ts';
+import { openSite } from '../../src/server/site.ts';
 import { eventually, server } from '../cli/binary.ts';
 import { folder } from '../cli/folder.ts';
 import { call, post } from './clients.ts';
@@ -89,4 +92,35 @@ test('a wrong method, a request that is too long and one that is not HTTP get pr
   await once(socket, 'connect');
   socket.write('nonsense\r\n\r\n');
   expect(await text(socket)).toMatch(/^HTTP\/1.1 400 .*application\/problem\+json.*"status":400/s);
+});
+
+/** What Node reports of the next request that a server gets. */
+function nextRequest() {
+  const { promise, resolve } = Promise.withResolvers();
+  subscribe('http.server.request.start', resolve);
+  return promise.finally(() => unsubscribe('http.server.request.start', resolve));
+}
+
+test('a request has a limited time to arrive', async () => {
+  const { url } = await serveScripted();
+  const [{ server }] = await Promise.all([nextRequest(), call(`${url}/healthz`)]);
+  expect([server.headersTimeout, server.requestTimeout]).toEqual([60_000, 3_600_000]);
+});
+
+test('a reader that leaves while its project opens keeps no subscription', async () => {
+  const ended = vi.fn();
+  const { engine, clock } = await serveScripted({ subscribe: async () => ended });
+  const site = await openSite({ host: '127.0.0.1', ports: [0], page: folder(), clock, log: silentLogger });
+  onTestFinished(() => site.close());
+  const opening = Promise.withResolvers();
+  const added = site.add('/', opening.promise);
+  const arrived = nextRequest();
+  const socket = connect(Number(new URL(site.origin).port), '127.0.0.1');
+  socket.write('GET /api/v1/views/notes HTTP/1.1\r\nhost: localhost\r\naccept: text/event-stream\r\n\r\n');
+  const { response } = await arrived;
+  socket.destroy();
+  await once(response, 'close');
+  opening.resolve({ freshet: engine });
+  await added;
+  await eventually(() => expect(ended).toHaveBeenCalled());
 });
