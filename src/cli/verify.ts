@@ -1,10 +1,10 @@
 import type { Verdict } from '../api.ts';
 import { withOwner } from '../control/owner.ts';
-import { type DataOption, targetOf } from './target.ts';
+import { type DataOption, storedTargetOf } from './target.ts';
 import { counted, grouped, print } from './terminal.ts';
 
 export async function verify(directory: string, options: DataOption): Promise<void> {
-  const verdicts = await withOwner(targetOf(directory, options), (owner) => owner.verify());
+  const verdicts = await withOwner(storedTargetOf(directory, options), (owner) => owner.verify());
   if (verdicts.length === 0) print('The project has no views');
   for (const verdict of verdicts) {
     const fault = faultOf(verdict);

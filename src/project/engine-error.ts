@@ -60,7 +60,7 @@ function reword(fact: string): string {
   return fact
     .replace(/[.!]$/, '')
     .replace(/^(?:Scalar |Aggregate |Table )?Function with name "?(.+?)"? does not exist$/, 'unknown function "$1"')
-    .replace(/^Table with name "?(.+?)"? does not exist$/, 'unknown stream, table or view "$1"')
+    .replace(/^Table with name "?(.+?)"? does not exist(?: because .*)?$/, 'unknown stream, table or view "$1"')
     .replace(/^Type with name "?(.+?)"? does not exist$/, 'unknown type "$1"')
     .replace(/^Referenced column (".+") (?:was )?not found.*$/, 'unknown column $1')
     .replace(/^Column (".+") referenced by generated column does not exist$/, 'unknown column $1')

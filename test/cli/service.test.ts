@@ -103,6 +103,16 @@ test('backup works with and without a server, and --data opens the copy', async 
   expect(totals).toEqual([[{ n: 1 }], [{ n: 2 }]]);
 });
 
+test('a slip in --data does not pass for a sound backup, or for an erasure', async () => {
+  const project = folder({ 'pipeline.sql': pipeline });
+  for (const command of [['verify'], ['rebuild'], ['retry', 'events'], ['delete', 'events', '--where', 'true']]) {
+    const { status, stderr } = await freshet(project, ...command, '--data', 'slip');
+    expect([status, stderr]).toEqual([1, expect.stringContaining('error: "slip" holds no data')]);
+  }
+  const { status, stderr } = await freshet(project, 'query', 'FROM total', '--data', 'slip');
+  expect([status, stderr]).toEqual([0, 'warning: "slip" holds no data\n']);
+});
+
 test('a memory limit that is no size is wrong usage', async () => {
   const { status, stderr } = await freshet(folder({ 'pipeline.sql': pipeline }), 'run', '--memory-limit', '512');
   expect(status).toBe(2);

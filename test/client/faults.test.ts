@@ -45,7 +45,10 @@ test('with the default settings, a push that gets no answer is repeated', async 
 test('an invalid date is sent as text, and so is a reject and not a NULL', async () => {
   const { freshet, sent } = scripted([]);
   await outcome(freshet.push('e', [{ at: new Date('soon'), all: [new Date(0), new Date(NaN), null] }]));
-  expect(JSON.parse(sent[0].body)).toEqual({ at: 'Invalid Date', all: ['1970-01-01T00:00:00.000Z', 'Invalid Date', null] });
+  expect(JSON.parse(sent[0].body)).toEqual({
+    at: 'Invalid Date',
+    all: ['1970-01-01T00:00:00.000Z', 'Invalid Date', null],
+  });
 });
 
 test('retries slow down and end, and a mistake or a foreign answer gets none', async () => {

@@ -10,6 +10,7 @@ test.each([
   [`SELECT 'nam' /* nam */, nam FROM birds`, 'nam', 24, 'unknown column "nam"', 'did you mean "name"?'],
   ['FROM bird', 'bird', 5, 'unknown stream, table or view "bird"', 'did you mean "birds"?'],
   ['FROM nosuch', 'nosuch', 5, 'unknown stream, table or view "nosuch"', expect.not.stringContaining('pg_')],
+  ['FROM a.b', 'a', 5, 'unknown stream, table or view "a.b"', expect.any(String)],
   ['SELECT summ(1)', 'summ', 7, 'unknown function "summ"', 'did you mean "sum"?'],
   [
     'SELECT lower(1, 2)',
