@@ -24,8 +24,9 @@ export async function checkSchema(
   const { time_format, batch_rows, on_violation } = schema.options;
   const { compiled, refusals } = compileSuite(schema);
   const mistakes: SchemaMistake[] = [];
+  // It has to run, since DuckDB compiles a pattern only then.
   const faultOf = (select: string): Promise<string | undefined> =>
-    connection.describe(select).then(
+    connection.run(select).then(
       () => undefined,
       (error) => messageOf(error).split('\n')[0],
     );

@@ -138,5 +138,5 @@ test("DuckDB's functions are those that the allowlist was written for", async ()
     "SELECT DISTINCT function_name FROM duckdb_functions() WHERE function_type IN ('scalar', 'aggregate', 'window') ORDER BY ALL",
   );
   const advice = 'DuckDB has other functions now. See that no new one reads files, settings or the environment.';
-  expect(digestOf(all), advice).toBe('9d1250bdab91908c');
+  expect(digestOf(all), advice).toBe('9287f302a2b7d541');
 });

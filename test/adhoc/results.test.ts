@@ -46,7 +46,8 @@ test('results equal reads in the process, and plain DuckDB', async () => {
   symlinkSync(join(home, "it's [a] *"), join(home, 'link [b]'));
   const site = await filled({ data: join(home, 'link [b]', 'data') });
   for (const name of ['hits', 'pages', 'ranked', 'minutes', 'typed', 'last_minute', 'clock', 'freshet.rejects']) {
-    const [asked, read] = [await site.freshet.query(`FROM ${name}`), await site.freshet.read(name)];
+    const order = name === 'minutes' ? 'ORDER BY window_start' : '';
+    const [asked, read] = [await site.freshet.query(`FROM ${name} ${order}`), await site.freshet.read(name)];
     expect([asked.columns, asked.json], name).toEqual([read.columns, read.json]);
   }
 

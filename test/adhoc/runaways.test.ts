@@ -36,7 +36,6 @@ test('each runaway ends with its reason, while rows arrive and subscribers hear 
     ['SELECT len(list(range)) FROM range(200000000)', ...memory],
     // DuckDB does not count these strings.
     ["SELECT sum(length(repeat('x', 1000000 + range))) FROM range(2000)", ...memory],
-    ["SELECT (repeat('[', 100000) || repeat(']', 100000))::JSON::VARIANT IS NULL", {}, /^the query crashed DuckDB/],
     ['FROM range(10000000000)', { rows: 1000 }, /^the result has over 1000 rows/],
     ["SELECT repeat('x', 1000) AS x FROM range(2000)", { bytes: MB }, /or 1 MB$/],
   ];
@@ -90,6 +89,16 @@ test('a query keeps the files that it reads, until it is cancelled, rows are del
   await freshet.close();
   expect((await third.ended).message).toBe('the project is closing');
   expect([started.alive(), scratchOf(site)]).toEqual([[], []]);
+});
+
+test('a crash of DuckDB fails its query alone', async () => {
+  const started = sandboxes();
+  const site = await project(pipeline);
+  await site.freshet.push('hits', [{ n: 1, ts: 1 }]);
+  const { ended } = await runaway(site);
+  started.alive()[0].kill('SIGSEGV');
+  expect((await ended).message).toMatch(/^the query crashed DuckDB/);
+  expect(await site.query('FROM total')).toEqual([{ hits: 1 }]);
 });
 
 test('a sandbox starts on first use, serves the next queries, and ends when idle', async () => {

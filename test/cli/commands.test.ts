@@ -106,7 +106,7 @@ test('check and explain describe a project, and every command shows its mistakes
 test.each([
   ['FROM TUMBLE(sales, amount, INTERVAL 1 HOUR)', /^error: a window's time must be .* not INTEGER\n/],
   ['SELECT epoch_us(amount) FROM sales', /^error: "epoch_us" does not take \(INTEGER\)\n/],
-  ['DELETE FROM sales', /^error: expected exactly one SELECT\nhint: .*\n$/],
+  ['DELETE FROM sales', /^error: expected exactly one SELECT\n {2}hint: .*\n$/],
 ])('query names the mistake in %s', async (sql, message) => {
   const answer = await freshet(folder({ 'pipeline.sql': pipeline }), 'query', sql);
   expect(answer).toEqual({ status: 1, stdout: '', stderr: expect.stringMatching(message) });

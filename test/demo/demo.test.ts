@@ -15,7 +15,7 @@ const own = ({ name }) => !name.startsWith('freshet.');
 test('serves five projects that are filled and moving, and leaves nothing behind', async () => {
   const [cwd, temporary] = [folder({}), folder({})];
   const before = readdirSync('examples', { recursive: true });
-  const demo = start(cwd, ['demo', '--port', '0'], { TMPDIR: temporary });
+  const demo = start(cwd, ['demo', '--port', '0'], { TMPDIR: temporary, NODE_DISABLE_COMPILE_CACHE: '1' });
   const url = await urlOf(demo);
   expect(await call(url)).toMatchObject({ status: 307, headers: { location: '/web/' } });
   expect((await call(`${url}/healthz`)).status).toBe(200);
@@ -52,7 +52,7 @@ test('serves five projects that are filled and moving, and leaves nothing behind
 
 test('cleans up when its terminal closes while it is starting', async () => {
   const temporary = folder({});
-  const demo = start(folder({}), ['demo', '--port', '0'], { TMPDIR: temporary });
+  const demo = start(folder({}), ['demo', '--port', '0'], { TMPDIR: temporary, NODE_DISABLE_COMPILE_CACHE: '1' });
   await urlOf(demo);
   expect((await demo.stop('SIGHUP')).status).toBe(0);
   expect(readdirSync(temporary)).toEqual([]);

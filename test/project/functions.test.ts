@@ -50,10 +50,10 @@ const coordinate = (limit) =>
   );
 const point = fc.tuple(coordinate(90), coordinate(180));
 
-describe('geohash', () => {
-  const cases = fc
-    .sample(fc.tuple(point, fc.integer({ min: 1, max: 12 })), { seed: 1, numRuns: 3000 })
-    .map((c) => c.flat());
+describe('geohash', async () => {
+  const cases = (await fc.sample(fc.tuple(point, fc.integer({ min: 1, max: 12 })), { seed: 1, numRuns: 3000 })).map(
+    (c) => c.flat(),
+  );
 
   test('equals bisection', async () => {
     const hashes = await each('geohash(x[1], x[2], x[3]::INTEGER)', 'DOUBLE[]', cases);
