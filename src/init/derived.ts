@@ -2,7 +2,7 @@
 import { literal } from '../sql/quote.ts';
 import { type Field, isGeometry, leavesOf } from './fields.ts';
 import { FreeNames } from './names.ts';
-import { INSTANT } from './types.ts';
+import { arePlainNumbers, INSTANT } from './types.ts';
 
 export interface Derived {
   name: string;
@@ -16,7 +16,7 @@ export interface Derived {
 export type Quote = (name: string) => string;
 
 const stamps = [
-  { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d)?` },
+  { pattern: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[-+]\d\d:?\d\d\b|[-+]\d\d\b)?` },
   { pattern: String.raw`\d{4}/\d\d/\d\d \d\d:\d\d:\d\d`, format: '%Y/%m/%d %H:%M:%S' },
   { pattern: String.raw`\w{3} \d\d \d\d:\d\d:\d\d \d{4}`, format: '%b %d %H:%M:%S %Y' },
   {
@@ -25,7 +25,8 @@ const stamps = [
     comment: 'This takes the year to come first, as in the logs of Spark and Hadoop.',
   },
 ];
-const levels = String.raw`\b(TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|FATAL|CRITICAL)\b`;
+/** `\dm` ends a terminal's colour code. */
+const levels = String.raw`(?:\b|\dm)(TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|FATAL|CRITICAL)\b`;
 const mostKeys = 6;
 
 export function derivedColumns(fields: Field[], lines: boolean, quote: Quote): Derived[] {
@@ -59,16 +60,24 @@ function partsOfLine({ path, values }: Field): Derived[] {
   const parts: Omit<Derived, 'path'>[] = [];
   const stamp = stamps.find(({ pattern }) => usual(pattern));
   if (stamp) {
-    const text = `regexp_extract(line, ${literal(stamp.pattern)})`;
+    let text = `regexp_extract(line, ${literal(stamp.pattern)})`;
+    // A cast takes neither a comma before the fraction nor a space before the offset.
+    const found = lines.slice(0, 200).flatMap((line) => line.match(stamp.pattern) ?? []);
+    if (found.some((time) => time.includes(','))) text = `replace(${text}, ',', '.')`;
+    if (found.some((time) => / [-+]/.test(time))) text = `regexp_replace(${text}, ' ([-+])', '\\1')`;
     const sql = stamp.format ? `try_strptime(${text}, ${literal(stamp.format)})` : `try_cast(${text} AS TIMESTAMPTZ)`;
     parts.push({ name: 'ts', type: INSTANT, sql, comment: stamp.comment });
   }
   if (usual(levels)) {
-    parts.push({ name: 'level', type: 'VARCHAR', sql: `nullif(regexp_extract(line, ${literal(levels)}), '')` });
+    parts.push({ name: 'level', type: 'VARCHAR', sql: `nullif(regexp_extract(line, ${literal(levels)}, 1), '')` });
   }
   const keys = new Set(lines.slice(0, 200).flatMap((line) => line.match(/(?<=^|[\s,])\w+(?==)/g) ?? []));
   for (const key of [...keys].filter((key) => usual(`\\b${key}=`)).slice(0, mostKeys)) {
-    parts.push({ name: key, type: 'VARCHAR', sql: `parse_kv(line)[${literal(key)}]` });
+    const sql = `parse_kv(line)[${literal(key)}]`;
+    const value = new RegExp(String.raw`(?<=\b${key}=)\S*?(?=,?(?:\s|$))`);
+    const texts = lines.flatMap((line) => line.match(value) ?? []);
+    const type = arePlainNumbers(key, texts) ? 'DOUBLE' : 'VARCHAR';
+    parts.push({ name: key, type, sql: type === 'DOUBLE' ? `try_cast(${sql} AS DOUBLE)` : sql });
   }
   return parts.map((part) => ({ ...part, path }));
 }

@@ -10,12 +10,14 @@ import { type Field, fieldsOf, leavesOf } from './fields.ts';
 import { FreeNames } from './names.ts';
 import type { Reading } from './records.ts';
 import { type Sampled, type Story, storyOf } from './story.ts';
+import { type TotalRow, totalRowOf } from './total-row.ts';
 import { tryReading, type Workbench } from './trial.ts';
 import { assignTypes } from './types.ts';
 
 export interface Draft {
   stream: string;
   fields: Field[];
+  total?: TotalRow;
   /** Those that the story uses. */
   derived: Derived[];
   options: FormatOptions;
@@ -33,11 +35,14 @@ type Statistic = 'avg' | 'min' | 'max';
 
 export async function draftOf(
   stream: string,
-  reading: Reading,
+  sampled: Reading,
   origin: string,
   bench: Workbench,
   warn: (message: string) => void,
 ): Promise<Draft> {
+  const total = totalRowOf(sampled);
+  if (total) warn(`the last line will be a reject, since ${JSON.stringify(total.label)} marks it as a sum`);
+  const reading = total ? { ...sampled, records: sampled.records.slice(0, -1) } : sampled;
   const fields = fieldsOf(reading.records, warn);
   if (fields.length === 0) {
     const hint = 'A sample needs at least one record with named fields.';
@@ -66,7 +71,7 @@ export async function draftOf(
   );
   const used = [...story.details, story.place?.lat, story.place?.lon].map((column) => column?.name);
   return {
-    ...{ stream, fields, options, story, quote },
+    ...{ stream, fields, total, options, story, quote },
     derived: derived.filter(({ name }) => used.includes(name)),
     records: rows.map(({ at }) => reading.records[at] as JsonObject),
     ...namesFor(stream, story, columns),

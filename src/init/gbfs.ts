@@ -48,7 +48,10 @@ export async function fromGbfs(url: URL, data: JsonObject, get: Get, examples: s
   if (stations.length > 0 && statuses.length > 0) {
     const [system] = await tryTo('system_information');
     const addresses = stationFeeds.map((name) => (listed ? url : new URL(feeds.get(name) as string)));
-    const renting = statuses.find(({ is_renting }) => /^(1|true)$/.test(String(is_renting)));
+    const known = new Set(stations.map(({ station_id }) => String(station_id)));
+    const renting = statuses.find(
+      (one) => /^(1|true)$/.test(String(one.is_renting)) && known.has(String(one.station_id)),
+    );
     return stationProject(examples, addresses, zoneOf(system?.timezone), renting?.station_id);
   }
   if (!listed) return { records: recordsIn(data) };

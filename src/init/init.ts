@@ -61,6 +61,10 @@ async function filesMatching(pattern: string): Promise<string[]> {
 async function fromFile(path: string, request: Request, bench: Workbench): Promise<NewProject> {
   const { source, directory, options, warn } = request;
   const reading = await readSample(await sampleOf(path, path), formatOfPath(path), options, bench, warn);
+  if (!options.records && /^\/data(\/[\w-]+)?\/feeds$/.test(reading.options.records ?? '')) {
+    const hint = 'Name the URL that it came from.';
+    throw new FreshetError('usage', `${path} only lists the feeds of a GBFS system`, { hint });
+  }
   // A file that is near the project is likely to move with it.
   const near = relative(directory, source);
   const named = near.startsWith('../../') ? resolve(source) : near === 'off' ? './off' : near;

@@ -18,11 +18,16 @@ export function verbatim(text: string): string {
 }
 
 function streamStatements(draft: Draft, source: Record<string, string>): string[] {
-  const { stream, fields, derived, options, story, quote } = draft;
+  const { stream, fields, total, derived, options, story, quote } = draft;
   const width = Math.min(24, Math.max(...[...fields, ...derived].map(({ name }) => quote(name).length)));
   const column = (name: string, rest: string): string => `${quote(name).padEnd(width)} ${rest}`;
+  // No other type takes the label of a line of totals.
+  const check = ({ name, type }: Field): string =>
+    name === total?.column && type === 'VARCHAR'
+      ? ` CHECK (${quote(name)} IS DISTINCT FROM ${literal(total.label)})`
+      : '';
   const items = [
-    ...fields.map((field) => column(field.name, typeOf(field, quote, '  '))),
+    ...fields.map((field) => column(field.name, typeOf(field, quote, '  ') + check(field))),
     ...derived.map(({ name, type, sql, comment }) => {
       return `${comment ? `-- ${comment}\n  ` : ''}${column(name, `${shortName(type)} AS (${sql})`)}`;
     }),

@@ -8,7 +8,8 @@ const pair = /([^\s="]+)=("(?:[^"\\]|\\.)*"|\S*)/g;
 /** The format of text whose name does not tell. */
 export async function sniff(text: Buffer, origin: string, given: FormatOptions, bench: Workbench): Promise<Format> {
   const start = text.toString('utf8', 0, 1 << 16).trimStart();
-  if (start.includes('\0')) {
+  // A log may hold a stray NUL.
+  if (start.includes('\0') && (!start.includes('\n') || start.slice(0, -1).includes('\ufffd'))) {
     const hint = 'Freshet reads JSON, CSV, Parquet and lines of text.';
     throw new FreshetError('invalid', `${origin} is not text`, { hint });
   }

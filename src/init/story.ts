@@ -5,7 +5,7 @@ import { wordsOf } from '../dashboards/names.ts';
 import { relationOf } from '../dashboards/relation.ts';
 import type { Column } from '../sql/database.ts';
 import { isNumeric } from '../sql/types.ts';
-import { INSTANT } from './types.ts';
+import { INSTANT, isCoordinate } from './types.ts';
 
 /** A column with its value in each sampled row. Times and integers are numbers. */
 export interface Sampled extends Column {
@@ -58,7 +58,9 @@ export function storyOf(columns: Sampled[]): Story {
   const measures = ranked.filter((column, at) => at === 0 || clueOf('measure', column) > 0).slice(0, most.measures);
   const kind = categories.find((column) => counts(column).size <= most.colours || usualShare(column, 6) > 0.85);
   const others = categories.filter((column) => column !== kind);
-  const dimensions = (time && others.length >= most.dimensions ? others : categories).slice(0, most.dimensions);
+  const labels = time && others.length >= most.dimensions ? others : categories;
+  const grades = numbers.filter((column) => !measures.includes(column) && isGrade(column));
+  const dimensions = [...labels, ...grades].slice(0, most.dimensions);
   const chosen = [time?.column, kind, ...dimensions, ...measures].filter((column) => column !== undefined);
   const more = best(rest, (column) =>
     counts(column).size > 1 ? filled(column) + Number(isProse(column)) + clueOf('dimension', column) / 2 : 0.1,
@@ -114,7 +116,9 @@ function distinctOf(columns: Sampled[]): Sampled[] {
   const same = (a: Sampled, b: Sampled): boolean => {
     if (a.values.every((value, at) => value === b.values[at])) return true;
     const pairs = new Set(a.values.map((value, at) => JSON.stringify([value, b.values[at]]))).size;
-    return pairs < a.values.length / 2 && pairs <= 1.25 * Math.min(new Set(a.values).size, new Set(b.values).size);
+    // Values that seldom repeat pair up by chance, so they must do so exactly.
+    const slack = pairs < a.values.length / 2 ? 1.25 : isNumeric(a.type) ? 0 : 1;
+    return pairs <= slack * Math.min(new Set(a.values).size, new Set(b.values).size);
   };
   return columns.filter((column, at) => !columns.slice(0, at).some((other) => same(column, other)));
 }
@@ -126,8 +130,11 @@ function isMeasure(column: Sampled): boolean {
   return numbers.length >= column.values.length / 2 && !counter;
 }
 
-function isCoordinate({ name, type }: Sampled): boolean {
-  return isNumeric(type) && /^(lat|latitude|lon|lng|long|longitude)$/.test(wordsOf(name).at(-1) ?? '');
+/** Whole numbers with a few values among many rows, such as passengers or stars. */
+function isGrade(column: Sampled): boolean {
+  const { size } = counts(column);
+  const whole = numbersOf(column).every(Number.isInteger);
+  return whole && size <= most.colours && present(column).length >= 10 * size && usualShare(column, 1) < 0.95;
 }
 
 function isSpread(column: Sampled): boolean {

@@ -5,7 +5,7 @@ import { convert, NULL_LIKE } from '../formats/convert/convert.ts';
 import type { Dialect } from '../formats/convert/dialect.ts';
 import { Survey } from '../formats/framing/conventions.ts';
 import type { FormatOptions } from '../formats/options.ts';
-import type { Connection } from '../sql/database.ts';
+import type { Column, Connection } from '../sql/database.ts';
 import { isNumeric } from '../sql/types.ts';
 import type { Field } from './fields.ts';
 import type { Reading } from './records.ts';
@@ -19,8 +19,9 @@ const timeWord =
 const countWord = /^(count|num|n|bytes)$/;
 
 const figure = /^[-+−(]?[\d.,\s'’]*\d[.,]?(e[-+]?\d+)?[-)]?$/i;
-/** A number would lose the zero of 01234, the plus of a telephone number, or the last of 16 digits. */
-const digitString = /^\s*(0\d+|\+\d{8,}|-?\d{16,})\s*$/;
+/** A number would lose the zeros of 01234 or 008.45, the plus of a telephone number, or the last of 16 digits. */
+const digitString = /^\s*(0\d[\d., ]*|\+\d{8,}|-?\d{16,})\s*$/;
+const plainNumber = /^-?\d+(\.\d+)?$/;
 /** More than a version such as 1.2.24 has. */
 const dated = /\d{4}|\d:\d\d|\d\/\d\d?\/\d|\d\d\D\w\w\w?\D\d\d|\d-\w{3}-\d\d/;
 const epochYears = { from: 1980, to: 2100 };
@@ -125,15 +126,25 @@ function typeOf(candidate: Candidate, tried: Converted[]): string {
   const set = tried.filter(({ number }) => number !== 0);
   const isEpoch = ({ year }: Converted): boolean => year !== null && year >= epochYears.from && year < epochYears.to;
   if (words.some((word) => timeWord.test(word)) && set.length > 0 && mostly(set, isEpoch)) return INSTANT;
+  if (isCoordinate({ name: field.name, type: 'DOUBLE' })) return 'DOUBLE';
   if (texts.some((text) => digitString.test(text))) return 'VARCHAR';
   const whole = texts.every((text) => /^-?\d+$/.test(text));
   const fixed = words.some((word) => countWord.test(word)) || !isQuantity({ name: field.name, type: 'BIGINT' });
-  return whole && fixed && !words.some((word) => /^(lat|lon|lng)/.test(word)) ? 'BIGINT' : 'DOUBLE';
+  return whole && fixed ? 'BIGINT' : 'DOUBLE';
+}
+
+/** For values that are cut out of a line, where no option of a format applies. */
+export function arePlainNumbers(name: string, texts: string[]): boolean {
+  return !isIdentifier({ field: { name } }) && texts.every((text) => plainNumber.test(text) && !digitString.test(text));
+}
+
+export function isCoordinate({ name, type }: Column): boolean {
+  return isNumeric(type) && /^(lat|latitude|lon|lng|long|longitude)$/.test(wordsOf(name).at(-1) ?? '');
 }
 
 function isMixed(candidate: Candidate): boolean {
   const { texts } = candidate;
-  const numbers = texts.filter((text) => /^-?\d+(\.\d+)?$/.test(text));
+  const numbers = texts.filter((text) => plainNumber.test(text));
   return (
     !isIdentifier(candidate) && numbers.length > 0.9 * texts.length && !texts.some((text) => digitString.test(text))
   );
@@ -148,11 +159,11 @@ function hasUnits(candidate: Candidate): boolean {
   );
 }
 
-function isIdentifier({ field }: Candidate): boolean {
+function isIdentifier({ field }: { field: { name: string } }): boolean {
   return identifierWord.test(wordsOf(field.name).at(-1) ?? '');
 }
 
-/** A stray value, such as "Total" in a last line, is a reject and does not turn a column of times into text. */
+/** A stray value, such as "unknown", is a reject and does not turn a column of times into text. */
 function mostly<Item>(items: Item[], holds: (item: Item) => boolean): boolean {
   const strays = items.length - items.filter(holds).length;
   return strays <= (items.length > 10 ? Math.max(1, items.length / 100) : 0);

@@ -49,6 +49,7 @@ test.each([
   ['picture.png', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]), 'is not text'],
   ['latin.csv', Buffer.from('name\ncafé\n', 'latin1'), 'is not UTF-8'],
   ['serial.csv', 'sold_at,n\n45352.4,1\n', 'serial numbers'],
+  ['gbfs.json', '{"data": {"en": {"feeds": [{"name": "a"}, {"name": "b"}]}}}', 'only lists the feeds'],
   ['broken.csv.gz', 'a,b\n', 'Cannot read'],
 ])('%s is refused, and says why', async (name, contents, cause) => {
   await expect(initialised(file(name, contents))).rejects.toThrow(cause);
@@ -84,6 +85,30 @@ test("a spreadsheet's export gets its types, and identifiers stay text", async (
   ]);
   expect(read).toMatchObject({ rejected: 1 });
   expect(warnings).toEqual([expect.stringContaining('"Total"')]);
+});
+
+test('the time, the place, a number and the categories are found, and drawn', async () => {
+  const trip = (n) => {
+    const [day, driver] = [`2026-01-${10 + (n % 20)}`, n % 60];
+    return `${day} 23:00,${day} 08:00,48.${n},2.${n},${n % 7}.5,${n % 4},${n % 3 ? 'card' : 'cash'},d${driver},D${driver}`;
+  };
+  const header = 'updated,created,pickup_lat,pickup_lon,price,riders,type,login,display_login';
+  const { project, panels, rows, sql } = await initialised(file('trips.csv', `${header}\n${lines(100, trip)}`));
+  expect(project.notes.slice(1)).toEqual([
+    '  time       created',
+    '  place      pickup_lat, pickup_lon',
+    '  numbers    price',
+    '  categories type, login, riders',
+  ]);
+  expect(panels.map(({ type }) => type).join(' ')).toBe('number map ranking bars line ranking ranking histogram log');
+  expect(await rows('by_type', { order: ['type'] })).toMatchObject([{ rows: 66 }, { type: 'cash', rows: 34 }]);
+  expect(sql).toMatch(/-- The event time.*\n +WATERMARK FOR created /);
+});
+
+test('a last line of totals is not counted', async () => {
+  const { rows, read, warnings } = await initialised(file('a.csv', 'shop,amount\nNorth,1\n,2\nSouth,6\nTotal,9\n'));
+  expect(await rows('totals')).toMatchObject([{ rows: 3, avg_amount: 3 }]);
+  expect([read, warnings]).toMatchObject([{ rejected: 1 }, [expect.stringContaining('"Total" marks it as a sum')]]);
 });
 
 test('numbers with a unit, or with a word among them, are text with a warning', async () => {
@@ -149,6 +174,11 @@ test('the records of a document are found in its start alone, through gzip', asy
 test.each([
   ['app.log', 'ts=2026-01-02T03:04:05Z level=info msg="a b" took_ms=12\n', { msg: 'a b', took_ms: 12 }],
   ['app.log', '[2026-01-02 03:04:05] ERROR a, b\n', { ts: '2026-01-02T03:04:05.000Z', level: 'ERROR' }],
+  ['app.log', '2026-01-02 03:04:05,678 +0200 INFO up\n', { ts: '2026-01-02T01:04:05.678Z' }],
+  ['app.log', '2026-01-02 03:04:05-03 INFO up\n', { ts: '2026-01-02T06:04:05.000Z' }],
+  ['app.log', 'sold: took=1.5, shop=007, user_id=12 n=1,5\n', { took: 1.5, shop: '007', user_id: '12', n: '1,5' }],
+  ['app.log', '\x1b[33mWARN\x1b[0m slow\0\n', { level: 'WARN' }],
+  ['codes.csv', 'icd,mobile,lon\n008.45,012 345 678,008.5\n', { icd: '008.45', mobile: '012 345 678', lon: 8.5 }],
   ['export.txt', 'at\tn\n2026-01-02\t1\n2026-01-03\t2\n', { at: '2026-01-02T00:00:00.000Z', n: 1 }],
   ['bare.csv', '2026-01-02,tea,1.5\n2026-01-03,tea,2\n', { column_2: 'tea', column_3: 1.5 }],
 ])('the format of %s is found from its lines: %j', async (name, text, first) => {
@@ -185,7 +215,9 @@ test('GBFS gives a dashboard of stations in their own zone, or else a map of veh
     station_information: {
       stations: [{ station_id: '01', name: [{ text: 'Fort', language: 'en' }], lat: 19, lon: 73 }],
     },
-    station_status: { stations: [{ station_id: '01', num_vehicles_available: 3, is_renting: true }] },
+    station_status: {
+      stations: ['00', '01'].map((station_id) => ({ station_id, num_vehicles_available: 3, is_renting: true })),
+    },
     vehicle_status: { vehicles: [{ vehicle_id: 'v', lat: 19.5, lon: 73.5 }] },
   };
   const site = await webServer(({ url }) => {
@@ -193,8 +225,9 @@ test('GBFS gives a dashboard of stations in their own zone, or else a map of veh
     return { last_updated: '2026-01-01T00:00:00Z', ttl: 0, data: feeds[url.slice(1)] ?? { feeds: listed } };
   });
   for (const name of ['gbfs.json', 'station_status']) {
-    const { rows, sql } = await initialised(`${site.url}/${name}`, { tests: name === 'gbfs.json' });
+    const { rows, sql, project } = await initialised(`${site.url}/${name}`, { tests: name === 'gbfs.json' });
     expect(sql).toContain("SET TimeZone = 'Asia/Kolkata'");
+    expect([...project.files.values()].join()).toContain('default: "01"');
     expect(await rows('availability')).toMatchObject([{ station_id: '01', name: 'Fort', bikes: 3 }]);
   }
   delete feeds.station_status;
