@@ -10,7 +10,7 @@ const run = promisify(execFile);
 let python;
 
 beforeAll(async () => {
-  python = await pythonWith('spark', ['pyspark==4.0.1']);
+  python = await pythonWith('spark', ['pyspark==4.3.0']);
 }, installMs);
 
 async function readWithSpark(folder, tables) {
