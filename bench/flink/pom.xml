@@ -6,8 +6,8 @@
   <artifactId>flink-peer</artifactId>
   <version>0</version>
   <properties>
-    <flink>2.2.0</flink>
-    <hadoop>3.4.1</hadoop>
+    <flink>2.3.0</flink>
+    <hadoop>3.5.0</hadoop>
   </properties>
   <dependencies>
     <dependency><groupId>org.apache.flink</groupId><artifactId>flink-clients</artifactId><version>${flink}</version></dependency>

@@ -54,9 +54,9 @@ async function install(): Promise<string> {
     .update(await readFile(pom))
     .digest('hex')
     .slice(0, 8);
-  return cached(`flink-${edition}`, (jars) =>
-    execute('mvn', ['-B', '-q', '-f', pom, 'dependency:copy-dependencies', `-DoutputDirectory=${jars}`]),
-  );
+  // Flink's own POMs name repositories other than Maven Central, which it does not need.
+  const maven = ['-B', '-q', '--ignore-transitive-repositories', '-f', pom, 'dependency:copy-dependencies'];
+  return cached(`flink-${edition}`, (jars) => execute('mvn', [...maven, `-DoutputDirectory=${jars}`]));
 }
 
 function script(workload: Workload, input: Sightings, output: string): string {
