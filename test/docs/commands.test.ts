@@ -12,7 +12,7 @@ test.each(Object.keys(scenes))('the commands of %s give what it shows', async (p
   const { blocks, files, first = [], swaps = {} } = scenes[page];
   const terminal = new Terminal(folder(files));
   for (const from of Object.keys(swaps)) expect(textOf(page), 'a swap in plan.ts').toContain(from);
-  for (const command of first) await terminal.type({ command });
+  for (const command of first) await terminal.type({ command, shown: '...' });
   for (const start of blocks) {
     for (const block of blocksOf(page).filter(({ code }) => code.startsWith(start))) {
       const code = Object.entries(swaps).reduce((text, [from, to]) => text.replaceAll(from, to), block.code);

@@ -91,7 +91,7 @@ export const elsewhere = {
   'docs/http.md': { languages: ['sh'], test: 'test/client/docs.test.ts' },
 };
 
-const example = "It names the reader's own input. test/demo and test/examples run the same project on theirs.";
+const example = "It needs the reader's own input. test/demo and test/examples run these commands on simulated input.";
 
 /** Blocks that are not run, by their first words, and why. Their syntax, options and variables are still checked. */
 export const exempt = {

@@ -29,7 +29,7 @@ export class Terminal {
   async type({ command, shown }) {
     if (/^freshet run\b(?!.*--once)/.test(command)) {
       await this.#serve(command);
-      if (shown) expect(this.url).toBe(this.#here(shown));
+      if (shown) expect(this.url).toMatch(pattern(this.#here(shown)));
     } else if (command.startsWith('curl -N')) {
       const { output } = this.#start(`exec ${this.#here(command)}`);
       await eventually(() => expect(output.stdout).toContain('event: snapshot'));
@@ -40,6 +40,8 @@ export class Terminal {
       const attempt = async () => {
         const output = await this.#finish(this.#here(command));
         if (shown) expect(output, command).toMatch(pattern(shown));
+        // A reject fails no command.
+        else expect(output, command).not.toMatch(/"rejected":[1-9]|[1-9]\d* rejected|rejected [1-9]/);
       };
       // A server takes a moment to notice a saved file. Only reads can be tried again.
       const reads = /^freshet query |^curl (?!.* -d )/s.test(command);
