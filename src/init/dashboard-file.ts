@@ -1,5 +1,6 @@
-import { heading } from '../dashboards/names.ts';
+import { columnHeading, heading } from '../dashboards/names.ts';
 import type { FieldSpec } from '../dashboards/schema.ts';
+import { isNumeric } from '../sql/types.ts';
 import type { Draft } from './draft.ts';
 import { FreeNames } from './names.ts';
 import type { Sampled } from './story.ts';
@@ -79,6 +80,7 @@ function fieldOf({ name }: { name: string }): FieldSpec {
   return name === 'none' ? { column: name } : name;
 }
 
-function nounOf({ name }: Sampled): string {
-  return heading(`a ${name.replace(/^_+/, '')}`).slice(2);
+/** A name in the middle of a title. A number's values show its unit. */
+function nounOf({ name, type }: Sampled): string {
+  return (isNumeric(type) ? columnHeading : heading)(`a ${name.replace(/^_+/, '')}`).slice(2);
 }

@@ -17,7 +17,10 @@ export async function sniff(text: Buffer, origin: string, given: FormatOptions, 
   const lines = start.split('\n', 50).filter((line) => line.trim() !== '');
   const batch = { bytes: Buffer.from(lines.join('\n')), format: 'access_log' as const, origin };
   if ((await tryReading(batch, textSchema(['ip'], {}), [], bench)).accepted > lines.length / 2) return 'access_log';
-  const pairsOnly = lines.filter((line) => line.replace(pair, '').trim() === '' && !/^\S+, /.test(line));
+  // Base64 may end in "=", but has no value after it.
+  const pairsOnly = lines.filter(
+    (line) => line.replace(pair, '').trim() === '' && /=[^=\s]/.test(line) && !/^\S+, /.test(line),
+  );
   if (pairsOnly.length > lines.length / 2) return 'logfmt';
   const { header, names, regularity } = csvShapeOf(text, given);
   const named = header && names.every((name) => name.length < 60 && !/=|\d:\d/.test(name));

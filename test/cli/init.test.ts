@@ -92,15 +92,16 @@ test('the time, the place, a number and the categories are found, and drawn', as
     const [day, driver] = [`2026-01-${10 + (n % 20)}`, n % 60];
     return `${day} 23:00,${day} 08:00,48.${n},2.${n},${n % 7}.5,${n % 4},${n % 3 ? 'card' : 'cash'},d${driver},D${driver}`;
   };
-  const header = 'updated,created,pickup_lat,pickup_lon,price,riders,type,login,display_login';
+  const header = 'updated,created,pickup_lat,pickup_lon,price_usd,riders,type,login,display_login';
   const { project, panels, rows, sql } = await initialised(file('trips.csv', `${header}\n${lines(100, trip)}`));
   expect(project.notes.slice(1)).toEqual([
     '  time       created',
     '  place      pickup_lat, pickup_lon',
-    '  numbers    price',
+    '  numbers    price_usd',
     '  categories type, login, riders',
   ]);
   expect(panels.map(({ type }) => type).join(' ')).toBe('number map ranking bars line ranking ranking histogram log');
+  expect(panels.map(({ title }) => title)).toContain('Average price per day');
   expect(await rows('by_type', { order: ['type'] })).toMatchObject([{ rows: 66 }, { type: 'cash', rows: 34 }]);
   expect(sql).toMatch(/-- The event time.*\n +WATERMARK FOR created /);
 });
@@ -178,6 +179,7 @@ test.each([
   ['app.log', '2026-01-02 03:04:05-03 INFO up\n', { ts: '2026-01-02T06:04:05.000Z' }],
   ['app.log', 'sold: took=1.5, shop=007, user_id=12 n=1,5\n', { took: 1.5, shop: '007', user_id: '12', n: '1,5' }],
   ['app.log', '\x1b[33mWARN\x1b[0m slow\0\n', { level: 'WARN' }],
+  ['tokens.log', 'YQ==\nYWI=\n', { line: 'YQ==' }],
   ['codes.csv', 'icd,mobile,lon\n008.45,012 345 678,008.5\n', { icd: '008.45', mobile: '012 345 678', lon: 8.5 }],
   ['export.txt', 'at\tn\n2026-01-02\t1\n2026-01-03\t2\n', { at: '2026-01-02T00:00:00.000Z', n: 1 }],
   ['bare.csv', '2026-01-02,tea,1.5\n2026-01-03,tea,2\n', { column_2: 'tea', column_3: 1.5 }],
