@@ -42,7 +42,7 @@ export function commandsOf({ language, code }) {
     .split(/^\$ /m)
     .slice(1)
     .map((part) => {
-      const [, command, shown] = /^(.*\n(?:> .*\n)*)([\s\S]*)/.exec(part);
-      return { command: command.replace(/^> /gm, '').trim(), shown: shown.trim() || undefined };
+      const [, command, shown] = /^(.*\n)([\s\S]*)/.exec(part);
+      return { command: command.trim(), shown: shown.trim() || undefined };
     });
 }
