@@ -7,7 +7,7 @@ import { causeOf } from './cause.ts';
 import { checkColumnNames } from './columns.ts';
 import { RowSink } from './row-sink.ts';
 
-export type { Sink, SinkHost } from '../connectors/sink.ts';
+export type { Sink } from '../connectors/sink.ts';
 export { runSink } from './run.ts';
 
 export async function checkSink(connection: Connection, spec: SinkSpec, feed: FeedShape): Promise<SinkMistake[]> {
