@@ -44,7 +44,7 @@ test('a table sorts all of its rows, and draws only those in sight', async ({ pa
   await expect.poll(top).toEqual(asCells(await project.read('views/items?order=-cents&limit=5')));
   await items.getByRole('button', { name: 'Cents' }).click();
   await expect(items.getByRole('columnheader', { name: 'Cents' })).toHaveAttribute('aria-sort', 'ascending');
-  await items.getByRole('button', { name: 'More than 100' }).click();
+  await items.getByRole('button', { name: 'First 100 · Show more' }).click();
   await expect(items.getByRole('table')).toHaveAttribute('aria-rowcount', '501');
   await items.locator('.scroller').evaluate((box) => box.scrollTo(0, box.scrollHeight));
   await expect(items.getByText(name(499))).toBeInViewport();
@@ -67,6 +67,21 @@ test('a log is searched on the server, marks what it finds, and opens a row', as
   await page.goBack();
   await expect(log.getByRole('searchbox')).toHaveValue('');
   await expect.poll(async () => (await logged(page))[0]).toBe(name(499));
+});
+
+test('a narrow log leaves out the date on that day alone', async ({ page }) => {
+  const time = panel(page, 'Log').locator('td.instant').first();
+  // The day ends at 04:00 UTC in the project's zone.
+  for (const [now, width, text] of [
+    ['2024-07-02T03:59:00Z', 390, '08:00:00'],
+    ['2024-07-02T03:59:00Z', 1280, '2024-07-01 08:00:00'],
+    ['2024-07-02T04:00:00Z', 390, '2024-07-01 08:00:00'],
+  ]) {
+    await page.clock.setFixedTime(now);
+    await page.setViewportSize({ width, height: 800 });
+    await page.goto(project.url);
+    await expect(time).toHaveText(text);
+  }
 });
 
 test('an update moves neither the focus nor a scroll position, and a scrolled log holds still', async ({ page }) => {

@@ -5,8 +5,8 @@ import type { Row } from '../live/connection.ts';
 import { formatNumber } from './numbers.ts';
 import { Zone } from './zone.ts';
 
-/** A `Field`, or a column that has no more than its type. */
-export type Shown = Column & { unit?: Unit };
+/** A `Field`, or a column that has no more than its type. A `dateless` time is shown as the time of day. */
+export type Shown = Column & { unit?: Unit; dateless?: boolean };
 
 /** A number that says how much, unlike an id or a code. */
 export function isAmount(field: Shown): boolean {
@@ -31,7 +31,9 @@ export class Formatter {
     if (value == null) return '–';
     if (typeof value === 'number' && isAmount(column)) return formatNumber(value, column.unit);
     const at = column.type.startsWith('TIMESTAMP') ? Date.parse(String(value)) : Number.NaN;
-    return Number.isNaN(at) ? exactText(value) : this.zone(column).stamp(at);
+    if (Number.isNaN(at)) return exactText(value);
+    const stamp = this.zone(column).stamp(at);
+    return column.dateless ? stamp.slice(-8) : stamp;
   }
 
   /** The name of a bar or a series. */

@@ -75,7 +75,9 @@ function Change({ trend: { points, partial }, field, along }: { trend: Trend; fi
       ? `${formatNumber(Number(size.toPrecision(2)))} pt`
       : from === 0
         ? formatNumber(size, field.unit)
-        : formatNumber((100 * size) / Math.abs(from), 'percent');
+        : from > 0 && by >= 9 * from
+          ? `${formatNumber(Number((1 + by / from).toPrecision(3)))}×`
+          : formatNumber((100 * size) / Math.abs(from), 'percent');
   const unseen = size <= Math.abs(from) * 1e-4;
   const title = `From ${format.value(first.value, field)} at ${format.zone(along).period(first.at)}`;
   return <small title={title}>{unseen ? 'no change' : `${by > 0 ? '↑' : '↓'} ${text}`}</small>;

@@ -35,7 +35,7 @@ function TableView({ panel, feed, values, setControls, refine }: ViewProps<Table
       {rows.length === limit && limit < mostRows && (
         <Caption>
           <button type="button" className="button quiet small" onClick={() => setMore(Math.min(limit * 10, mostRows))}>
-            More than {formatNumber(limit)}…
+            First {formatNumber(limit)} · Show more
           </button>
         </Caption>
       )}

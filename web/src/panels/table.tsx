@@ -16,6 +16,7 @@ import type { Column } from '../../../src/sql/database.ts';
 import { isNumeric, isTemporal } from '../../../src/sql/types.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
+import { useDateless } from './dateless.ts';
 import { useRem } from './presence.ts';
 import { useTracks } from './tracks.ts';
 import { Value } from './value.tsx';
@@ -43,7 +44,7 @@ const rowRem = 1.625;
 
 /** Draws only the rows in sight. The focus stays on the table as a whole, so that no row takes it along as it goes. */
 export function Table(props: TableProps): ReactNode {
-  const { label, fields, rows, idOf, sort, onSort, onPick, isPicked, cell, onScroll } = props;
+  const { label, rows, idOf, sort, onSort, onPick, isPicked, cell, onScroll } = props;
   const own = useRef<HTMLDivElement>(null);
   const scroller = props.scroller ?? own;
   const cursorId = useId();
@@ -61,10 +62,9 @@ export function Table(props: TableProps): ReactNode {
   });
   const idAt = (place: number): RowId => idOf?.(rows[place] as Row) ?? place;
   const places = virtualizer.getVirtualItems().map(({ index }) => index);
-  const tracks = useTracks(
-    fields,
-    places.map((place) => rows[place] as Row),
-  );
+  const drawn = places.map((place) => rows[place] as Row);
+  const fields = useDateless(props.fields, drawn, scroller);
+  const tracks = useTracks(fields, drawn);
 
   const press = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || !onPick || rows.length === 0) return;
