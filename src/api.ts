@@ -117,6 +117,8 @@ export interface ViewWork {
   whole: number;
   /** Result rows that its refreshes have written. Where changes are passed on, unchanged rows are not. */
   recomputed: number;
+  /** Result rows that were added or removed as they came, as a filter's or a join's are. */
+  copied: number;
   /** Times that it was brought up to date, and the real milliseconds of all its work. */
   refreshes: number;
   ms: number;

@@ -38,12 +38,14 @@ async function serving(sql, env = {}) {
 test('counts the rows of a stream, a table and a view, and those that are late', async () => {
   const site = await serving(`${events}
     CREATE TABLE names (n INTEGER PRIMARY KEY);
-    CREATE VIEW totals AS SELECT n, count(*) AS seen FROM events GROUP BY n;`);
+    CREATE VIEW totals AS SELECT n, count(*) AS seen FROM events GROUP BY n;
+    CREATE VIEW ones AS FROM events WHERE n = 1;`);
   await site.freshet.push('events', [{ n: 1, ts: at(0) }, { n: 2, ts: at(-100) }, { n: 'x' }]);
   // The watermark now stands at -2, and a row at the watermark is on time.
   await site.freshet.push('events', [-2.001, -2, 1000].map((time) => ({ n: 1, ts: at(time) })).concat({ n: 3 }));
   await site.freshet.push('names', [{ n: 1 }]);
   await site.read('totals');
+  await site.read('ones');
   await site.sample();
   const time = { ts: at(6), seconds: 5, watermark: at(3), watermark_lag_ms: 3000 };
   expect(await site.last('events')).toEqual({
@@ -53,6 +55,7 @@ test('counts the rows of a stream, a table and a view, and those that are late',
   });
   expect(await site.last('names')).toMatchObject({ kind: 'table', rows: 1, steps: 1, late: null, watermark: null });
   expect(await site.last('totals')).toMatchObject({ ...time, kind: 'view', rows: 3, rejected: null, late: null });
+  expect(await site.last('ones')).toMatchObject({ rows: 4, rows_per_second: 0.8 });
   const [view, process] = [await site.last('totals'), await site.last('freshet')];
   expect(Math.min(view.step_ms, process.cpu_pct, process.memory_bytes - 1e7)).toBeGreaterThan(0);
 });

@@ -71,7 +71,7 @@ function views(core: Core, { viewsBefore }: Done): Measured[] {
       graph.workOf(plan.id)[count] - (viewsBefore?.get(plan.id)?.[count] ?? 0);
     return {
       ...{ kind: 'view', name, ...readsOf(core, plan.id) },
-      tally: sumOf({ rows: since('recomputed'), steps: since('refreshes'), workMs: since('ms') }),
+      tally: sumOf({ rows: since('recomputed') + since('copied'), steps: since('refreshes'), workMs: since('ms') }),
       watermark: instantWatermark(core, plan),
       error: graph.errorOf(plan.id),
     };

@@ -48,6 +48,7 @@ export class CopyNode implements Node {
       await this.#emit({ rows: `FROM ${delta}`, onlyAdds: removed === 0, expiry, size: count });
       await connection.release(delta, count);
     }
+    this.#host.work.copied += count;
     await this.result.tidy(count < fewKeys);
   }
 

@@ -192,7 +192,15 @@ export class Graph implements ViewHost {
   }
 
   workOf(id: string): ViewWork {
-    const work = this.#work.get(id) ?? { starts: 0, scoped: 0, whole: 0, recomputed: 0, refreshes: 0, ms: 0 };
+    const work = this.#work.get(id) ?? {
+      starts: 0,
+      scoped: 0,
+      whole: 0,
+      recomputed: 0,
+      copied: 0,
+      refreshes: 0,
+      ms: 0,
+    };
     this.#work.set(id, work);
     return work;
   }
