@@ -22,9 +22,7 @@ export class YamlFile {
     this.#document = parseDocument(file.source, { prettyErrors: false, merge: true });
     const [error] = [...this.#document.errors, ...this.#document.warnings];
     if (error) {
-      const hint = file.source.slice(error.pos[0], error.pos[1]).includes('\u00a0')
-        ? 'replace its no-break spaces, which come with text that is copied from a page'
-        : 'check the indentation, and put text that holds ": " or "#" in quotes';
+      const hint = syntaxHint(file.source, file.source.slice(error.pos[0], error.pos[1]));
       mistakes.add({ ...file, start: error.pos[0], end: error.pos[1] }, error.message, hint);
       return;
     }
@@ -87,7 +85,9 @@ export class YamlFile {
       } else if (issue.input === null && at.at(-1) === key && key !== undefined) {
         this.noteKey(at, `"${key}" has no value`, 'give it one, or remove the key');
       } else {
-        this.note(at, `bad value for "${key ?? 'the file'}"`, issue.message.replace(/^Invalid \w+: /, ''));
+        const quoted = issue.code === 'invalid_type' && issue.expected === 'number' && isDigits(issue.input);
+        const hint = quoted ? 'write the number without quotes' : issue.message.replace(/^Invalid \w+: /, '');
+        this.note(at, `bad value for "${key ?? 'the file'}"`, hint);
       }
     }
     return result.data;
@@ -113,6 +113,14 @@ export class YamlFile {
     const node = isMap(map) && map.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === key)?.key;
     return isNode(node) && node.range ? { ...this.#file, start: node.range[0], end: node.range[1] } : this.spanAt(path);
   }
+}
+
+const isDigits = (input: unknown): boolean => typeof input === 'string' && /^-?[\d.]+$/.test(input);
+
+function syntaxHint(source: string, faulty: string): string {
+  if (faulty.includes('\u00a0')) return 'replace its no-break spaces, which come with text that is copied from a page';
+  if (/^```/m.test(source)) return 'remove the lines of ```, which come with text that is copied from Markdown';
+  return 'check the indentation, and put text that holds ": " or "#" in quotes';
 }
 
 /** A value that has the form of one of a union's options gets that option's issues, which say more. */

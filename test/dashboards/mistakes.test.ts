@@ -19,6 +19,8 @@ test.each([
   [`title: «[a]»\n${panel('type: log, from: hits')}`, /bad value for "title"/],
   [`«title»:\n${panel('type: log, from: hits')}`, /"title" has no value/],
   ['«title:\u00a0x\npanels»: []', /no-break spaces/],
+  ['«```yaml\npanels»: []', /remove the lines of ```/],
+  [panel('type: log, from: hits, width: «"6"»'), /without quotes/],
   ['«title: x»', /"panels" is missing/],
   ['panels: «[]»', /add a panel/],
   ['«- type: log»', /expected "panels:"/],
