@@ -73,8 +73,9 @@ WHERE pickup_year = coalesce($year, pickup_year) AND pickup_year_month = coalesc
 GROUP BY ALL ORDER BY rides DESC, pickup_cell, dropoff_cell LIMIT 60;
 
 CREATE VIEW failures AS
-SELECT coalesce(nullif(regexp_extract(reason, 'column "(\w+)"', 1), ''), 'row') AS field,
-       regexp_replace(reason, '(expect_column_values_to_| fails.*|: .*)', '', 'g')
+SELECT coalesce(nullif(regexp_extract(reason, '(?:column "|^)(\w+)[":]', 1), ''), 'row') AS field,
+       regexp_replace(reason, '.* came before$', 'be unique')
+         .regexp_replace('(expect_column_values_to_| fails.*|: .*)', '', 'g')
          .regexp_replace('\{"min_value":(.*),"max_value":(.*)\}', '\1 and \2').replace('_', ' ') AS rule,
        count(*) AS rows
 FROM freshet.rejects GROUP BY ALL;

@@ -16,7 +16,8 @@ const valid = `CREATE TABLE valid AS
   FROM read_csv($csv, types = {key: 'VARCHAR', pickup_datetime: 'VARCHAR'})
   WHERE fare_amount BETWEEN 2.5 AND 500 AND passenger_count BETWEEN 1 AND 6
     AND pickup_longitude BETWEEN -75 AND -72 AND dropoff_longitude BETWEEN -75 AND -72
-    AND pickup_latitude BETWEEN 40 AND 42 AND dropoff_latitude BETWEEN 40 AND 42`;
+    AND pickup_latitude BETWEEN 40 AND 42 AND dropoff_latitude BETWEEN 40 AND 42
+  QUALIFY count(*) OVER (PARTITION BY key) = 1`;
 
 const by = (keys) => `SELECT pickup_year, pickup_year_month, ${keys}
   count(*) AS rides, round(avg(fare) + 1e-9, 4) AS average_fare, sum(fare) AS total_fare FROM valid GROUP BY ALL`;

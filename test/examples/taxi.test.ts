@@ -42,6 +42,6 @@ test('the simulator gives six and a half years of rides with their dirt, and goe
   const [first] = await client.rows('queries/totals');
   expect(first.months).toBe(78);
   const fields = new Set((await client.rows('views/failures')).map(({ field }) => field));
-  expect([...fields]).toEqual(expect.arrayContaining(['fare_amount', 'passenger_count', 'pickup_longitude']));
+  expect([...fields]).toEqual(expect.arrayContaining(['key', 'fare_amount', 'passenger_count', 'pickup_longitude']));
   await eventually(async () => expect((await client.rows('queries/totals'))[0].rides).toBeGreaterThan(first.rides));
 });

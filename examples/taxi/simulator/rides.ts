@@ -56,6 +56,7 @@ function rideLine(number: number): string {
   let passengers = random.pick(parties).value;
 
   const dirt = random.next();
+  if (dirt > 0.999 && dirt <= 0.9995 && number > 0) return rideLine(number - 1);
   if (dirt < 0.014) from = to = { lat: 0, lon: 0 };
   else if (dirt < 0.017) to = { lat: 0, lon: 0 };
   else if (dirt < 0.018) from = { lat: from.lon, lon: from.lat };

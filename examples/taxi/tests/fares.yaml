@@ -62,7 +62,7 @@ tests:
           - { field: pickup_longitude }
           - { field: passenger_count }
           - { field: pickup_datetime, rule: not be null }
-          - { rows: 1 }
+          - { field: key, rule: be unique, rows: 1 }
       - expect: totals
         rows: [{ rides: 1, total_fare: 10 }]
       - expect: quality
