@@ -1,4 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
+import { detailsOf } from './map-view.ts';
 import { runDemo } from './server.ts';
 import { expect, expectAccessible, panel, shownRows, test } from './visit.ts';
 
@@ -7,6 +8,16 @@ beforeAll(async () => {
   demo = await runDemo();
 });
 afterAll(() => demo?.stop());
+
+const read = async (name, path) => (await (await fetch(`${demo.url}${name}/api/v1/${path}`)).json()).rows;
+
+/** Expects a table to start with these columns of the API's first row. Both are moving, so both are read again. */
+function expectTopRow(region, name, path, columns) {
+  return expect(async () => {
+    const [row] = await read(name, path);
+    expect((await shownRows(region))[0]).toEqual(columns.map((column) => String(row[column])));
+  }).toPass({ intervals: [200] });
+}
 
 test('the demo opens on moving web traffic, and shows its three latencies', async ({ page }) => {
   await page.goto(demo.url);
@@ -40,11 +51,46 @@ test('a click on the map finds the birds near it, and a search narrows their his
   // Today's counts are still growing.
   const past = async () => (await shownRows(panel(page, 'By day'))).slice(1, 6).map(String);
   const answered = async () => {
-    const { rows } = await (await fetch(`${demo.url}birds/api/v1/queries/history?bird=warbler&order=-day`)).json();
+    const rows = await read('birds', 'queries/history?bird=warbler&order=-day');
     return rows.slice(1, 6).map(({ day, sightings, unique_birds }) => [day, sightings, unique_birds].join());
   };
   await expect(async () => expect(await past()).toEqual(await answered())).toPass();
   expect(await past()).toHaveLength(5);
+});
+
+test('a station on the map has its details, and a click shows its day', async ({ page }) => {
+  await page.goto(`${demo.url}bikes/?station=55`);
+  const map = panel(page, 'Bikes available');
+  await expect(map.locator('caption')).toHaveText('125 points');
+  await map.locator('canvas').press('Enter');
+  await expect(page).toHaveURL(/station=(?!55$)\d+$/);
+  const station = new URL(page.url()).searchParams.get('station');
+  const path = `views/availability?where.station_id=${station}`;
+  const [{ name, address }] = await read('bikes', path);
+  await expect.poll(async () => (await detailsOf(page)).slice(0, 2)).toEqual([name, address]);
+  await expectTopRow(panel(page, 'Station'), 'bikes', path, ['name', 'address', 'bikes', 'docks']);
+  const day = panel(page, "The station's day");
+  await day.getByRole('button', { name: 'Show values' }).click();
+  await expect(async () => {
+    const [{ bikes, docks }] = await read('bikes', `queries/station_day?station=${station}&order=-ts`);
+    expect((await shownRows(day))[0].slice(1, 3)).toEqual([bikes, docks].map(String));
+  }).toPass();
+});
+
+test("a click on a month shows its routes, and one on a job's run its final counts", async ({ page }) => {
+  await page.goto(`${demo.url}taxi/?page=lake`);
+  await panel(page, 'ride_per_month').getByText('2015-03').click();
+  const columns = ['rank', 'pickup_cell', 'dropoff_cell', 'rides', 'average_fare', 'total_fare'];
+  const path = `views/taxi_ride_local_ranking?where.pickup_year_month=2015-03&order=rank,-total_fare`;
+  await expectTopRow(panel(page, 'taxi_ride_local_ranking'), 'taxi', path, columns);
+
+  await page.goto(`${demo.url}metrics/`);
+  const { uuid, foo, nonfoo } = (await read('metrics', 'queries/runs?order=-last_report'))[2];
+  await panel(page, 'Final counts per run').getByText(uuid).click();
+  const finals = async () =>
+    (await shownRows(panel(page, 'Final value of every metric'))).map(([, name, value]) => `${name} ${value}`);
+  await expect.poll(finals).toHaveLength(4);
+  expect((await finals()).slice(0, 2)).toEqual([`MetricsPipeline.foo ${foo}`, `MetricsPipeline.nonfoo ${nonfoo}`]);
 });
 
 test.for(['web', 'birds', 'bikes', 'taxi', 'metrics'])('every panel of %s is drawn', async (name, { page }) => {
