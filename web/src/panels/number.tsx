@@ -34,7 +34,7 @@ function NumberView({ panel, feed, relation, period }: ViewProps<NumberPanel>): 
         return (
           <div key={field.name}>
             <dt className={titled ? 'visually-hidden' : undefined}>{field.label}</dt>
-            <dd className="figure">
+            <dd className={field.type.startsWith('TIMESTAMP') ? 'figure stamp' : 'figure'}>
               <Figure value={trend ? trend.points.at(-1)?.value : rows[0]?.[field.name]} field={field} />
               {trend && panel.trend && <Change trend={trend} field={field} along={panel.trend} />}
             </dd>
