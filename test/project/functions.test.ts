@@ -147,7 +147,10 @@ describe('parse_kv', () => {
 });
 
 test('every function that DuckDB calls unstable is known as such', async () => {
-  const rows = await connection.rows(`FROM duckdb_functions() WHERE stability <> 'CONSISTENT'`);
+  // Overloads that depend only on the time zone stand beside consistent ones.
+  const rows = await connection.rows(
+    `SELECT function_name FROM duckdb_functions() GROUP BY ALL HAVING bool_and(stability <> 'CONSISTENT') OR bool_or(stability = 'VOLATILE')`,
+  );
   const names = new Set(rows.map((row) => row.function_name));
   // `error` is marked only so that it is not folded.
   expect([...names].filter((name) => !clockFunctions.has(name) && !volatileFunctions.has(name))).toEqual(['error']);
