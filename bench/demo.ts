@@ -37,11 +37,16 @@ async function chartsDrawn(page: Page): Promise<void> {
   });
 }
 
-/** Resolves when a panel's rows are no longer those that it has now. */
+/** Resolves when the values in the panels, and the picture of a chart, are no longer those of now. */
 async function moved(page: Page): Promise<void> {
-  const shown = async (): Promise<string> => String(await page.locator('.panel data').allTextContents());
-  const before = await shown();
-  await until(async () => (await shown()) !== before);
+  const values = async (): Promise<string> => String(await page.locator('.panel .content data').allTextContents());
+  const picture = (): Promise<string> =>
+    page
+      .locator('.panel canvas')
+      .first()
+      .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const before = [await values(), await picture()];
+  await until(async () => (await values()) !== before[0] && (await picture()) !== before[1]);
 }
 
 function until(holds: () => Promise<boolean>): Promise<void> {

@@ -1,12 +1,12 @@
 // Event to screen on the web example's live page, and the time of its history panels, in Chromium.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from '@playwright/test';
 import { Command } from 'commander';
 import { launchChromium } from '../../test/browser/chromium.ts';
 import { runProject } from '../../test/browser/server.ts';
 import { getJson } from '../connectors/server.ts';
 import { countOption } from '../options.ts';
 import { printTable, whole } from '../report.ts';
+import { evaluate, openSession, type Send, until } from '../session.ts';
 import { type Painted, record } from './recorder.ts';
 import { shopWith } from './shop.ts';
 import { type Probe, probeCategory, Visitors } from './visitors.ts';
@@ -54,9 +54,10 @@ function arrivals(
   });
 }
 
-async function settled(page: Page): Promise<void> {
-  await page.waitForSelector('section[data-status]');
-  await page.waitForSelector('section[data-status=loading]', { state: 'detached', timeout: 600_000 });
+async function visit(tab: Send, dashboard: string): Promise<void> {
+  await tab('Page.navigate', { url: `${server.url}?page=${dashboard}` });
+  const loaded = `document.querySelector('section[data-status]') && !document.querySelector('[data-status=loading]')`;
+  await until(tab, `location.search === '?page=${dashboard}' && ${loaded}`, `"${dashboard}" never loaded.`);
 }
 
 async function timeLivePage(take: () => Promise<Painted[]>, visitors: Visitors): Promise<void> {
@@ -87,25 +88,19 @@ async function timeLivePage(take: () => Promise<Painted[]>, visitors: Visitors):
 
 /** Each change of the range has every panel ask again at once. No range comes twice in a row. */
 async function timeRanges(
-  page: Page,
+  tab: Send,
   take: () => Promise<Painted[]>,
   dashboard: string,
   count: number,
 ): Promise<Timed[]> {
-  await page.goto(new URL(`?page=${dashboard}`, page.url()).href);
-  await settled(page);
+  await visit(tab, dashboard);
   await sleep(1500);
   await take();
   for (let turn = 0; turn < count; turn++) {
-    await page.evaluate(
-      (search) => {
-        history.pushState(null, '', search);
-        dispatchEvent(new PopStateEvent('popstate'));
-      },
-      `?page=${dashboard}&time=${29 - ((turn * 11) % 28)}d`,
-    );
+    const search = `?page=${dashboard}&time=${29 - ((turn * 11) % 28)}d`;
+    await evaluate(tab, `history.pushState(null, '', '${search}'); dispatchEvent(new PopStateEvent('popstate'))`);
     await sleep(rangeMs);
-    await page.waitForFunction(() => unanswered.size === 0);
+    await until(tab, 'unanswered.size === 0', 'A panel got no answer.');
   }
   return (await take()).flatMap((message) => (message.first ? { from: message.asked, message } : []));
 }
@@ -131,16 +126,17 @@ const visitors = new Visitors(shop.log, options.users, options.writes);
 const server = await runProject(shop.directory);
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1300 } });
-  const take = await record(page, { hits: 'Hits as they arrive', active_users: 'Users per category' });
-  await page.goto(`${server.url}?page=live`);
-  await settled(page);
+  const tab = await openSession(browser, (message) => {
+    throw new Error(`The page threw: ${message}`);
+  });
+  const take = await record(tab, { hits: 'Hits as they arrive', active_users: 'Users per category' });
+  await visit(tab, 'live');
   await timeLivePage(take, visitors);
 
   const singles: Timed[] = [];
-  for (const name of shop.singles) singles.push(...(await timeRanges(page, take, name, Math.ceil(options.ranges / 2))));
+  for (const name of shop.singles) singles.push(...(await timeRanges(tab, take, name, Math.ceil(options.ranges / 2))));
   report('history panel', 'p95 < 70', singles);
-  const together = (): Promise<Timed[]> => timeRanges(page, take, 'history', options.ranges);
+  const together = (): Promise<Timed[]> => timeRanges(tab, take, 'history', options.ranges);
   report('all seven at once', '', await together());
   const busy = together();
   await visitors.come(Infinity, busy);

@@ -1,6 +1,6 @@
 /// <reference lib="dom" />
 // Watches a page from the outside: what it asks for, what it gets, and when that is painted.
-import type { Page } from '@playwright/test';
+import { evaluate, prepare, type Send } from '../session.ts';
 
 /** A message of the WebSocket. Times are epoch milliseconds, on the clock of `now`. */
 export interface Painted {
@@ -24,10 +24,10 @@ declare global {
 export const now = (): number => performance.timeOrigin + performance.now();
 
 /** `titles` names the panel of some relations. Their messages count as painted only once that panel has drawn. */
-export async function record(page: Page, titles: Record<string, string>): Promise<() => Promise<Painted[]>> {
-  await page.addInitScript(inPage, titles);
+export async function record(tab: Send, titles: Record<string, string>): Promise<() => Promise<Painted[]>> {
+  await prepare(tab, 1440, 1300, `(${inPage})(${JSON.stringify(titles)})`);
   return async () => {
-    const messages = await page.evaluate(() => recorded.splice(0));
+    const messages = await evaluate<Recorded[]>(tab, 'recorded.splice(0)');
     return messages.map(({ text, ...times }) => {
       const { data } = JSON.parse(text);
       return { ...times, rows: data.rows ?? data.upsert ?? [] };

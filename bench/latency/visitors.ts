@@ -37,7 +37,8 @@ export class Visitors {
     };
     until?.then(stop, stop);
     for (let write = 0; write < writes; write++) {
-      const due = start + (write * 1000) / this.#writesPerSecond;
+      // The odd factor keeps the writes from always meeting the server's own rhythms at the same point.
+      const due = start + (write * 1000 * 0.987) / this.#writesPerSecond;
       await sleep(Math.max(0, due - now()));
       const lines = [...this.#traffic.until(due), this.#probe(due)];
       this.hits += lines.length;

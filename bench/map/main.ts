@@ -7,8 +7,8 @@ import { xOf, yOf } from '../../web/src/maps/plane.ts';
 import { getJson } from '../connectors/server.ts';
 import { countOption } from '../options.ts';
 import { printTable, whole } from '../report.ts';
+import { openSession } from '../session.ts';
 import { files, movesIn, type Vehicle, vehicleAt } from './fleet.ts';
-import { openSession } from './session.ts';
 import { type Cost, Tab } from './tab.ts';
 
 type Heap = { update: number; bytes: number };

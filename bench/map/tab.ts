@@ -1,7 +1,6 @@
 // What the benchmark sees of a tab, all from outside the page's own code.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { SIZE, WORDS } from '../../web/src/maps/record.ts';
-import type { Send } from './session.ts';
+import { evaluate, prepare, type Send, until } from '../session.ts';
 
 /** A point as the graphics card holds it. */
 export type Drawn = [x: number, y: number, size: number];
@@ -34,24 +33,24 @@ export class Tab {
 
   /** Resolves once the map has drawn this many points. */
   static async open(send: Send, url: string, points: number): Promise<Tab> {
-    await send('Emulation.setDeviceMetricsOverride', { width: 1440, height: 900, deviceScaleFactor: 1, mobile: false });
+    await prepare(send, 1440, 900, spy);
     await send('Performance.enable');
-    await send('Page.enable');
-    await send('Page.addScriptToEvaluateOnNewDocument', { source: spy });
     await send('Page.navigate', { url });
-    const tab = new Tab(send);
-    await tab.#until(`window.spy?.count === ${points}`, 'The points were never drawn.');
-    return tab;
+    await until(send, `window.spy?.count === ${points}`, 'The points were never drawn.');
+    return new Tab(send);
   }
 
   /** Resolves once the change that `cause` makes has been drawn. */
   async drawing(cause: () => Promise<unknown>): Promise<void> {
-    await this.#evaluate(`spy.uploaded = false; spy.drawn = new Promise((resolve, reject) => {
+    await evaluate(
+      this.#send,
+      `spy.uploaded = false; spy.drawn = new Promise((resolve, reject) => {
       const late = setTimeout(reject, 60000, new Error('A change was never drawn'));
       spy.onDrawn = () => resolve(clearTimeout(late));
-    }); 0`);
+    }); 0`,
+    );
     await cause();
-    await this.#evaluate('spy.drawn');
+    await evaluate(this.#send, 'spy.drawn');
   }
 
   /** The milliseconds that the main thread has spent in tasks of any kind, and on a processor. */
@@ -70,13 +69,16 @@ export class Tab {
 
   /** Reads back the buffer of the last frame. */
   async drawn(): Promise<Drawn[]> {
-    const words = await this.#evaluate<number[]>(`{
+    const words = await evaluate<number[]>(
+      this.#send,
+      `{
       const { gl, buffer, count } = spy;
       const words = new Int32Array(count * ${WORDS});
       gl.bindBuffer(gl.COPY_READ_BUFFER, buffer);
       gl.getBufferSubData(gl.COPY_READ_BUFFER, 0, words);
       [...words];
-    }`);
+    }`,
+    );
     const floats = new Float32Array(new Int32Array(words).buffer);
     return Array.from({ length: words.length / WORDS }, (_, slot) => {
       const at = slot * WORDS;
@@ -86,26 +88,14 @@ export class Tab {
 
   /** Rests the mouse on the marks, so that each update also looks for the one under it. */
   async hover(): Promise<void> {
-    const middle = await this.#evaluate<{ x: number; y: number }>(`{
+    const middle = await evaluate<{ x: number; y: number }>(
+      this.#send,
+      `{
       const { x, y, width, height } = document.querySelector('.map canvas').getBoundingClientRect();
       ({ x: x + width / 2, y: y + height / 2 });
-    }`);
+    }`,
+    );
     await this.#send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...middle });
-    await this.#until(`document.querySelector('.map canvas:hover') !== null`, 'The mouse is not on the map.');
-  }
-
-  async #until(condition: string, failure: string): Promise<void> {
-    const deadline = performance.now() + 120_000;
-    while (!(await this.#evaluate<boolean>(condition))) {
-      if (performance.now() > deadline) throw new Error(failure);
-      await sleep(100);
-    }
-  }
-
-  async #evaluate<T>(expression: string): Promise<T> {
-    const options = { expression, awaitPromise: true, returnByValue: true };
-    const { result, exceptionDetails } = await this.#send('Runtime.evaluate', options);
-    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
-    return result.value;
+    await until(this.#send, `document.querySelector('.map canvas:hover') !== null`, 'The mouse is not on the map.');
   }
 }

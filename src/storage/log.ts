@@ -1,6 +1,7 @@
 // A log segment is a row of records: checksum, header length, body length (32 bits each, little-endian), a JSON
-// header and the body's bytes. The checksum is the CRC-32 of all that follows it in the record.
-import { type FileHandle, open, readFile } from 'node:fs/promises';
+// header and the body's bytes. The checksum is the CRC-32 of all that follows it in the record. Zeros may follow
+// the last record.
+import { constants, type FileHandle, open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { syncPath } from './durable.ts';
@@ -11,11 +12,17 @@ export interface LogRecord<Header> {
 }
 
 const prefixBytes = 12;
+/**
+ * Small records go into zeros that were written ahead. A sync that makes a file longer has to wait for the file
+ * system's journal, and so for what other files have to write.
+ */
+const roomBytes = 256 << 10;
 
 export class LogSegment<Header> {
   readonly #path: string;
   #handle: FileHandle | undefined;
   #bytes = 0;
+  #fileBytes = 0;
 
   constructor(path: string) {
     this.#path = path;
@@ -49,9 +56,14 @@ export class LogSegment<Header> {
   async append(records: LogRecord<Header>[]): Promise<void> {
     const data = Buffer.concat(records.flatMap(encode));
     const handle = this.#handle ?? (await this.#open());
-    await handle.appendFile(data);
+    const end = this.#bytes + data.length;
+    const padded =
+      end > this.#fileBytes && data.length < roomBytes / 8 ? Buffer.concat([data, Buffer.alloc(roomBytes)]) : data;
+    for (let at = 0; at < padded.length;)
+      at += (await handle.write(padded, at, padded.length - at, this.#bytes + at)).bytesWritten;
+    this.#fileBytes = Math.max(this.#fileBytes, this.#bytes + padded.length);
     await handle.datasync();
-    this.#bytes += data.length;
+    this.#bytes = end;
   }
 
   /** Takes back all that was appended since the segment had this size. */
@@ -68,9 +80,10 @@ export class LogSegment<Header> {
   }
 
   async #open(): Promise<FileHandle> {
-    const handle = await open(this.#path, 'a', 0o600);
+    const handle = await open(this.#path, constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
       await handle.truncate(this.#bytes);
+      this.#fileBytes = this.#bytes;
       await handle.datasync();
       await syncPath(dirname(this.#path));
     } catch (error) {

@@ -57,12 +57,16 @@ export class Upkeep {
   }
 
   /** Puts the log's rows in files and the views' state on disk. */
-  save(wait: boolean): Promise<void> {
+  async save(wait: boolean): Promise<void> {
     const { ingest, journal, views } = this.#core;
-    return ingest.between(async () => {
+    const { saved } = await ingest.between(async () => {
       if (journal.unflushed || (wait && journal.watermarksMoved)) await journal.commit();
-      await views.checkpoint(wait);
+      const held = Promise.withResolvers<void>();
+      const saved = views.checkpoint(wait, held.resolve);
+      await Promise.race([held.promise, saved]);
+      return { saved };
     });
+    await saved;
   }
 
   /** The caller is in the lane. */

@@ -34,6 +34,7 @@ export class Views {
   readonly #lanes = new Lanes();
   readonly #recent: Recent;
   readonly #transactions = new Leases();
+  readonly #checkpoints = new Leases();
   #saved: ReadonlyMap<string, string> = new Map();
   /** Set to make work that is under way give up. */
   stopping = false;
@@ -121,6 +122,8 @@ export class Views {
         // History only grows, so streams alone need no transaction.
         begun = !!reader.prepare || ids.some((id) => snapshot.view(id));
         if (!begun) return snapshot;
+        // A sink of a stream is in no lane, so it may come during a checkpoint.
+        while (!this.#checkpoints.idle) await this.#checkpoints.ended();
         held.push(this.#transactions.take());
         await own.run(begin);
         return snapshot;
@@ -146,6 +149,7 @@ export class Views {
     const turns = (): Promise<void>[] => ids.map((id) => (snapshot.view(id) as View).turn);
     const usable = (): boolean =>
       this.#lanes.shared &&
+      this.#checkpoints.idle &&
       ids.every((id) => this.graph.views.get(id) === snapshot.view(id) && !this.graph.errorOf(id));
     return this.#readers.lend(async (connection) => {
       for (;;) {
@@ -184,9 +188,13 @@ export class Views {
     return this.current([...this.graph.views.keys()], async () => {});
   }
 
-  /** No row may be in the log alone. Unless it can `wait` for readers, it gives up while there are any. */
-  checkpoint(wait: boolean): Promise<void> {
-    return this.exclusive(async () => {
+  /**
+   * Until `held` is called, no row may be in the log alone. From then on the views stand still, and streams go on.
+   * Unless it can `wait` for readers, it gives up while there are any.
+   */
+  checkpoint(wait: boolean, held: () => void): Promise<void> {
+    const save = async (): Promise<void> => {
+      held();
       if (this.graph.unsavedMs === 0 || !(wait || this.#transactions.idle)) return;
       await this.#transactions.ended();
       const sound = [...this.graph.views.values()].filter(
@@ -194,7 +202,11 @@ export class Views {
       );
       await this.#file.checkpoint(new Map(sound.map(({ id, memory }) => [id, JSON.stringify(memory)])));
       this.graph.unsavedMs = 0;
-    });
+    };
+    return this.#lanes.some(
+      () => [...this.graph.connections.keys()],
+      () => this.#checkpoints.during(save),
+    );
   }
 
   close(): Promise<void> {

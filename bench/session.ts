@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, CDPSession } from '@playwright/test';
 
 export type Send = CDPSession['send'];
@@ -41,4 +42,26 @@ export async function openSession(browser: Browser, threw: (message: string) => 
   await send('Inspector.enable');
   await send('Runtime.enable');
   return send;
+}
+
+/** Sizes the tab, and has `source` run before the scripts of each page. */
+export async function prepare(send: Send, width: number, height: number, source: string): Promise<void> {
+  await send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
+  await send('Page.enable');
+  await send('Page.addScriptToEvaluateOnNewDocument', { source });
+}
+
+export async function evaluate<T>(send: Send, expression: string): Promise<T> {
+  const options = { expression, awaitPromise: true, returnByValue: true };
+  const { result, exceptionDetails } = await send('Runtime.evaluate', options);
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
+  return result.value;
+}
+
+export async function until(send: Send, condition: string, failure: string): Promise<void> {
+  const deadline = performance.now() + 120_000;
+  while (!(await evaluate<boolean>(send, condition))) {
+    if (performance.now() > deadline) throw new Error(failure);
+    await sleep(100);
+  }
 }
