@@ -13,6 +13,8 @@ export default defineConfig(({ mode }) => {
       ...(separate.includes(mode)
         ? { include: [`test/${mode}/**/*.test.ts`] }
         : { include: ['test/**/*.test.ts'], exclude: separate.map((suite) => `test/${suite}/**`) }),
+      // A browser needs the cores for itself.
+      maxWorkers: mode === 'browser' ? '50%' : '100%',
       testTimeout: 120_000,
       hookTimeout: 120_000,
     },

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../engine/project.ts';
@@ -19,7 +19,7 @@ async function crash(site, damage = () => {}) {
 }
 
 test.each([
-  ['is cut short', (log) => truncateSync(log, statSync(log).size - 3), 3],
+  ['is cut short', (log) => truncateSync(log, readFileSync(log).findLastIndex(Boolean) - 2), 3],
   ['has a wrong byte', (log) => writeFileSync(log, readFileSync(log, 'latin1').replace('"n":4', '"n":5'), 'latin1'), 3],
   ['is followed by zeros', (log) => appendFileSync(log, Buffer.alloc(4096)), 7],
 ])("when the log's last record %s, the whole ones stay, and so do later rows", async (_, damage, kept) => {
