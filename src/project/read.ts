@@ -7,6 +7,7 @@ import { createMacros } from './macros.ts';
 import { Mistakes } from './mistakes.ts';
 import type { Project } from './model.ts';
 import { Names } from './names.ts';
+import { checkPatterns } from './patterns.ts';
 import { Scratch } from './scratch.ts';
 import { type Environment, Secrets } from './secrets.ts';
 import { readQuery, readView } from './select.ts';
@@ -79,6 +80,7 @@ async function outline(files: SourceFile[], scratch: Scratch, mistakes: Mistakes
         found.settings.push(tokens);
         continue;
       }
+      await checkPatterns(tokens, scratch.connection, mistakes);
       const statement = await mistakes.attempt(() => readHead(tokens));
       if (!statement) found.unreadable.push(...guessName(tokens));
       else if (await mistakes.attempt(() => names.claim(statement))) found.statements.push(statement);

@@ -2,47 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { VirtualClock } from '../../src/testing/virtual-clock.ts';
 import { plainDuckDB, project } from './project.ts';
-
-const sql = `
-SET TimeZone = 'Europe/Paris';
-CREATE STREAM e (name VARCHAR, path VARCHAR, n INTEGER, x DOUBLE, ts TIMESTAMPTZ, WATERMARK FOR ts AS ts);
-CREATE VIEW odd AS SELECT name, n AS m, ts FROM e WHERE n % 2 = 1;
-CREATE VIEW totals AS SELECT name, count(*) AS rows, sum(n) AS total, max(ts) AS ts FROM e GROUP BY name;
-CREATE VIEW minutes WITH (retention = '20 minutes') AS
-SELECT window_start, window_end, name, count(*) AS rows FROM TUMBLE(e, ts, INTERVAL 1 MINUTE) GROUP BY ALL;
-CREATE VIEW days AS SELECT ts::DATE AS day, count(*) AS rows FROM e GROUP BY day;
-CREATE QUERY counted(since TIMESTAMPTZ, until TIMESTAMPTZ DEFAULT 'infinity') AS
-SELECT name, count(*) AS rows FROM e WHERE ts >= $since AND ts < $until GROUP BY name ORDER BY name;
-CREATE QUERY summed(since TIMESTAMPTZ, until TIMESTAMPTZ DEFAULT 'infinity') AS
-SELECT name, sum(rows) AS rows FROM minutes WHERE window_start >= $since AND window_start < $until GROUP BY name;`;
-
-const start = Date.parse('2026-06-01T00:00:00Z');
-const at = (seconds) => new Date(start + seconds * 1000).toISOString();
-
-async function opened(rows) {
-  const clock = new VirtualClock(at(0));
-  const { freshet } = await project(sql, { clock });
-  if (rows) await freshet.push('e', rows);
-  const read = async (name, options) => (await freshet.read(name, options)).rows;
-  return { freshet, clock, read };
-}
-
-/** A subscriber's rows, in the order of their keys. */
-async function follow(freshet, name, options) {
-  const held = { key: [], rows: new Map(), snapshots: 0, events: [] };
-  const idOf = (row) => JSON.stringify(held.key.map((column) => row[column]));
-  await freshet.subscribe(name, options, (event) => {
-    const data = JSON.parse(event.json);
-    held.events.push(event);
-    if (event.event === 'snapshot')
-      Object.assign(held, { key: data.key, rows: new Map(), snapshots: held.snapshots + 1 });
-    for (const key of data.remove ?? []) held.rows.delete(idOf(key));
-    for (const row of data.rows ?? data.upsert) held.rows.set(idOf(row), row);
-  });
-  return held;
-}
-
-const sorted = (rows) => [...rows].map(({ _id, ...row }) => JSON.stringify(row)).sort();
+import { at, opened, sorted, sql } from './selecting.ts';
 
 describe('a search', () => {
   const rows = [
@@ -112,22 +72,6 @@ test('a live range over an old log ends at its newest row, also after a restart'
   }
 });
 
-test("a parameter's DEFAULT follows the project's clock, and a query may sample", async () => {
-  const clock = new VirtualClock(at(0));
-  const { freshet } = await project(
-    `CREATE STREAM e (ts TIMESTAMPTZ);
-    CREATE QUERY recent(start TIMESTAMPTZ DEFAULT now() - INTERVAL 1 MINUTE) AS
-    SELECT count(*) AS rows FROM (FROM e USING SAMPLE 100% (bernoulli)) WHERE ts > $start;`,
-    { clock },
-  );
-  await freshet.push('e', [{ ts: at(-30) }, { ts: at(-90) }]);
-  const held = await follow(freshet, 'recent', {});
-  expect([...held.rows.values()]).toEqual([{ rows: 1 }]);
-  clock.advance(31_000);
-  await freshet.settle();
-  expect([...held.rows.values()]).toEqual([{ rows: 0 }]);
-});
-
 test('bins have round edges and count each row once', async () => {
   const { read } = await opened([0.1, 0.2, 0.3, 0.3, 0.75, null].map((x, n) => ({ x, n: n * 3 })));
   const bins = async (summary) => (await read('e', { summary: { kind: 'bins', ...summary } })).map(Object.values);
@@ -154,7 +98,7 @@ test('bins of huge numbers that are close together keep their rows', async () =>
 });
 
 test('a thinned series keeps the extremes of each pixel, and counts what it leaves out', async () => {
-  const heights = await fc.sample(fc.integer({ min: 0, max: 1e9 }), { seed: 5, numRuns: 6000, unbiased: true });
+  const heights = await fc.sample(fc.noBias(fc.integer({ min: 0, max: 1e9 })), { seed: 5, numRuns: 6000 });
   const rows = heights.map((n, index) => ({ name: index % 2 ? 'a' : null, n, x: index >> 1 }));
   const { read } = await opened(rows);
   const duckdb = await plainDuckDB();
@@ -162,7 +106,7 @@ test('a thinned series keeps the extremes of each pixel, and counts what it leav
     `CREATE TABLE e AS SELECT unnest([${heights}]) AS n, unnest(range(6000)) // 2 AS x, unnest(range(6000)) % 2 AS odd`,
   );
   const m4 = (from, by) =>
-    duckdb(`SELECT DISTINCT ${by}::INTEGER AS odd, unnest([min(x), max(x), arg_min(x, n), arg_max(x, n)])::DOUBLE AS x
+    duckdb(`SELECT DISTINCT ${by}::INTEGER AS odd, unnest([min(x), max(x), arg_min(x, (n, x)), arg_max(x, (n, x))])::DOUBLE AS x
       FROM ${from} GROUP BY x // 64, ${by}`);
   const summary = { kind: 'thinned', x: 'x', y: ['n'], by: 'name', pixels: 50 };
 
@@ -197,52 +141,6 @@ test('a thinned series can keep its largest categories, and sum the others', asy
   expect(await shown(false, { count: 2 })).toEqual([...first, 'c,0,9,0', 'c,1,,2']);
 });
 
-test('each subscription equals a read, and the SQL that it shows, as rows come, expire and are deleted', async () => {
-  const { freshet, clock, read } = await opened();
-  const lastMs = 300_000;
-  const stack = { kind: 'thinned', x: 'window_end', y: ['rows'], by: 'name', stacked: true, pixels: 2 };
-  const requests = [
-    ['e', {}],
-    ['e', { order: ['-_id'], limit: 5, search: 'a', columns: ['name', 'n'] }],
-    ['e', { order: ['-_id'], limit: 50, range: { column: 'ts', lastMs } }],
-    ['e', { summary: { kind: 'values', column: 'name' }, limit: 2 }],
-    ['odd', { order: ['-_id'], limit: 3, where: { name: 'b' } }],
-    ['odd', { range: { column: 'ts', lastMs } }],
-    ['totals', { columns: ['total'], search: '-name:c' }],
-    ['totals', { range: { column: 'ts', lastMs } }],
-    ['minutes', {}],
-    ['minutes', { where: { name: 'a' }, range: { column: 'window_start', lastMs } }],
-    ['minutes', { summary: stack }],
-    ['e', { summary: { kind: 'thinned', x: 'ts', y: ['n'], by: 'name', pixels: 9 } }],
-    ['minutes', { summary: { ...stack, top: { count: 1, additive: true } } }],
-    ['counted', { range: { lastMs }, order: ['-rows'] }],
-  ];
-  const followers = await Promise.all(requests.map(([name, options]) => follow(freshet, name, options)));
-  const row = fc.record({ name: fc.constantFrom('a', 'b', 'c', null), n: fc.nat(99), ago: fc.nat(400) });
-  const steps = await fc.sample(fc.tuple(fc.nat(300), fc.array(row, { maxLength: 6 })), {
-    seed: 3,
-    numRuns: 14,
-    unbiased: true,
-  });
-  for (const [index, [seconds, rows]] of steps.entries()) {
-    clock.advance(seconds * 1000);
-    await freshet.push(
-      'e',
-      rows.map(({ ago, ...values }) => ({ ...values, ts: clock.now() - ago * 1000 })),
-    );
-    if (index === 10) await freshet.delete('e', 'n % 3 = 0');
-    await freshet.settle();
-    for (const [which, [name, options]] of requests.entries()) {
-      const rows = sorted(await read(name, options));
-      expect([index, which, sorted(followers[which].rows.values())]).toEqual([index, which, rows]);
-      if (index === 9) expect([which, followers[which].snapshots]).toEqual([which, 1]);
-      if (index < steps.length - 1 || name === 'counted') continue;
-      const [{ sql }] = (await follow(freshet, name, options)).events;
-      expect([sql, sorted((await freshet.query(sql)).rows)]).toEqual([sql, rows]);
-    }
-  }
-});
-
 test('a query over views gives each range its own rows', async () => {
   const { read } = await opened([-30, -90, -100, -150].map((seconds) => ({ name: 'a', ts: at(seconds) })));
   const counts = [];
@@ -252,53 +150,6 @@ test('a query over views gives each range its own rows', async () => {
         .rows,
     );
   expect(counts).toEqual([1, 2, 4, 3]);
-});
-
-test('a range that grows large is followed by its changes, also as it moves', async () => {
-  const { freshet, clock, read } = await opened([{ name: 'first', n: 1, ts: at(-1) }]);
-  const options = { range: { column: 'ts', lastMs: 300_000 } };
-  const followers = { totals: await follow(freshet, 'totals', options), odd: await follow(freshet, 'odd', options) };
-  const many = Array.from({ length: 5000 }, (_, index) => ({ name: `n${index}`, n: 1, ts: at(-(index % 250)) }));
-  const sizes = [];
-  for (const rows of [many, [{ name: 'n249', n: 3, ts: at(200) }], [{ name: 'late', n: 5, ts: at(-900) }]]) {
-    await freshet.push('e', rows);
-    await freshet.settle();
-    for (const [name, held] of Object.entries(followers))
-      expect(sorted(held.rows.values())).toEqual(sorted(await read(name, options)));
-    sizes.push(followers.totals.rows.size);
-    clock.advance(100_000);
-  }
-  expect(sizes).toEqual([5001, 4022, 2022]);
-  expect(followers.totals.snapshots).toBe(2);
-});
-
-test('with `recent`, a subscription starts at the last refresh and then catches up', async () => {
-  const { freshet, read } = await opened([{ name: 'a', ts: at(-1) }]);
-  const range = { since: at(-600) };
-  await read('minutes');
-  await freshet.push('e', [{ name: 'a', ts: at(-2) }]);
-  const held = await follow(freshet, 'summed', { range, recent: true });
-  expect(sorted(held.rows.values())).toEqual(sorted([{ name: 'a', rows: 1 }]));
-  await freshet.settle();
-  expect(sorted(held.rows.values())).toEqual(sorted([{ name: 'a', rows: 2 }]));
-
-  await freshet.push('e', [{ name: 'a', ts: at(-3) }]);
-  await freshet.delete('e', `ts = '${at(-1)}' OR ts = '${at(-2)}'`);
-  const later = await follow(freshet, 'summed', { range: { since: at(-500) }, recent: true });
-  expect(sorted(later.rows.values())).toEqual(sorted([{ name: 'a', rows: 1 }]));
-});
-
-test("a query's rows keep their ids as they grow from few to many", async () => {
-  const { freshet } = await project(
-    'CREATE STREAM e (n INTEGER); CREATE QUERY halves() AS SELECT n // 2 AS half FROM e;',
-  );
-  const numbers = (from, length) => Array.from({ length }, (_, index) => ({ n: from + index }));
-  await freshet.push('e', numbers(0, 10));
-  const held = await follow(freshet, 'halves', {});
-  await freshet.push('e', numbers(10, 5000));
-  await freshet.settle();
-  const { upsert, remove } = JSON.parse(held.events[1].json);
-  expect([upsert.length, remove.length, held.rows.size]).toEqual([5000, 0, 5010]);
 });
 
 test('a range may size the windows of a query, and be an argument of another', async () => {

@@ -26,6 +26,8 @@ test.each([
 
   [stream(`"é🐦" INT, b «VARCHR»`), /unknown type "VARCHR".*varchar/i],
   [stream('a INT «b» INT'), /syntax error/],
+  [stream("a TEXT CHECK (regexp_matches(concat(a, '('), «'(?=x)'»))"), /not a regular expression: invalid perl.*RE2/s],
+  [view("regexp_matches('a', '(', 'l') AS plain, ('a').regexp_replace(«'('», '[') AS b"), /not a regular expression/],
   [stream('«a» INT, a TEXT'), /already exists/],
   [stream('a INT CHECK («b» > 0)'), /unknown column "b"/],
   [stream('a INT, b INT AS («nope»(a))'), /unknown function "nope"/],

@@ -1,0 +1,43 @@
+import { messageOf } from '../error.ts';
+import type { Connection } from '../sql/database.ts';
+import type { Mistakes } from './mistakes.ts';
+import type { Token } from './tokens.ts';
+import { callsIn } from './volatile.ts';
+
+const takesPattern = /^(regexp_(?!escape)\w+|(str|string)_split_regex)$/;
+/** The option that makes a pattern plain text. */
+const literalOption = /^'[cilmnpsg]*l[cilmnpsg]*'$/;
+
+/** DuckDB compiles a regular expression only when it meets a row, so those that are written out are tried here. */
+export async function checkPatterns(tokens: Token[], connection: Connection, mistakes: Mistakes): Promise<void> {
+  for (const { name, token } of callsIn(tokens)) {
+    if (!takesPattern.test(name)) continue;
+    const at = tokens.indexOf(token);
+    // In `text.regexp_matches(pattern)` the first argument stands before the name.
+    const [[pattern, ...more] = [], ...options] = argumentsAt(tokens, at + 1).slice(
+      tokens[at - 1]?.text === '.' ? 0 : 1,
+    );
+    if (pattern?.kind !== 'string' || more.length > 0 || options.flat().some(({ text }) => literalOption.test(text)))
+      continue;
+    await connection.run(`SELECT regexp_matches('', ${pattern.text})`).catch((error: unknown) => {
+      const why = messageOf(error).replace(/^[\w ]+ Error: |\n.*/gs, '');
+      mistakes.add(
+        pattern,
+        `this is not a regular expression: ${why}`,
+        'patterns are in RE2 syntax, without look-arounds or back-references',
+      );
+    });
+  }
+}
+
+function argumentsAt(tokens: Token[], opening: number): Token[][] {
+  const found: Token[][] = [[]];
+  let depth = 0;
+  for (const token of tokens.slice(opening + 1)) {
+    if (/^[([{]$/.test(token.text)) depth += 1;
+    else if (/^[)\]}]$/.test(token.text) && --depth < 0) break;
+    if (depth === 0 && token.text === ',') found.push([]);
+    else found.at(-1)?.push(token);
+  }
+  return found;
+}
