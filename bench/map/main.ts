@@ -75,10 +75,10 @@ async function run(project: Served, tab: Tab): Promise<void> {
 function report(costs: Cost[], heaps: Heap[], seconds: number): void {
   const at = (share: number, cost: keyof Cost): number =>
     costs.map((one) => one[cost]).sort((a, b) => a - b)[Math.ceil(share * costs.length) - 1] as number;
-  const spread = (cost: keyof Cost): string[] => [0.5, 0.99, 1].map((share) => at(share, cost).toFixed(1));
+  const spread = (cost: keyof Cost): string[] => [0.5, 0.9, 0.99, 1].map((share) => at(share, cost).toFixed(1));
   printTable(
     `${whole(points)} points, ${whole(moving)} moved by each of ${whole(costs.length)} updates in ${whole(seconds)} s`,
-    ['main thread per update', 'p50 ms', 'p99 ms', 'max ms'],
+    ['main thread per update', 'p50 ms', 'p90 ms', 'p99 ms', 'max ms'],
     [
       ['busy', ...spread('ms')],
       ['on a processor', ...spread('cpuMs')],

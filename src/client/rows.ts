@@ -3,13 +3,26 @@ import type { Change, Column, Row, Snapshot } from './messages.ts';
 
 export type RowId = string | number;
 
+/** The part of a `Map` that holds rows. */
+export interface RowStore {
+  readonly size: number;
+  values(): Iterable<Row>;
+  set(id: RowId, row: Row): void;
+  delete(id: RowId): void;
+  clear(): void;
+}
+
 /** The rows of a subscription. No work is done on all of them unless `rows` is called. */
 export class RowSet {
   columns: Column[] = [];
   key: string[] = [];
-  readonly #rows = new Map<RowId, Row>();
+  readonly #rows: RowStore;
   #order: string[] = [];
   #sorted: Row[] | undefined;
+
+  constructor(store: RowStore = new Map()) {
+    this.#rows = store;
+  }
 
   get size(): number {
     return this.#rows.size;

@@ -64,7 +64,7 @@ test('categories are counted as marks move, change category and lose their place
     ['cab', 1],
     ['van', 2],
   ]);
-  expect([1, 2, 3].map((id) => marks.rows[marks.slotOf({ id })])).toEqual([
+  expect([1, 2, 3].map((id) => marks.rows.at(marks.slotOf({ id })))).toEqual([
     of(1, 'van'),
     of(2, 'van', 5),
     of(3, 'cab'),

@@ -11,6 +11,7 @@ import {
   type Snapshot,
 } from './connection.ts';
 import { Latency, type Measure } from './latency.ts';
+import { PackedStore } from './packed.ts';
 import { Store } from './store.ts';
 
 export interface FeedState {
@@ -36,7 +37,7 @@ export class Feed extends Store<FeedState> {
   request: Request | undefined;
   sql: string | undefined;
   readonly #watchers = new Set<(delta: Delta) => void>();
-  readonly #rows = new RowSet();
+  readonly #rows = new RowSet(new PackedStore());
   #version = 0;
   #phase: 'waiting' | 'loading' | 'live' | 'stale' = 'loading';
   #pending = false;

@@ -33,7 +33,7 @@ export function Listing({ panel, marks, feed }: { panel: MapPanel; marks: MarkSe
       clearTimeout(timer);
     };
   }, [feed, marks]);
-  const rows = marks.count > WHOLE ? marks.rows.slice(0, SAMPLE) : marks.rows;
+  const rows = Array.from({ length: marks.count > WHOLE ? SAMPLE : marks.count }, (_, slot) => marks.rows.at(slot));
   const noun = marks.count === 1 ? marks.kind.slice(0, -1) : marks.kind;
   return (
     <div className="visually-hidden map-listing">

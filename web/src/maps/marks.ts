@@ -4,6 +4,7 @@ import { mostColors } from '../charts/palette.ts';
 import { isAmount } from '../format/values.ts';
 import type { Row } from '../live/connection.ts';
 import type { Delta } from '../live/feed.ts';
+import { PackedRows } from '../live/packed.ts';
 import { Categories } from './categories.ts';
 import { Extremes } from './extremes.ts';
 import { locate } from './locate.ts';
@@ -24,7 +25,7 @@ export class MarkSet {
   /** Set if the colour stands for a category. */
   readonly categories: Categories | undefined;
   /** By slot. */
-  readonly rows: Row[] = [];
+  readonly rows = new PackedRows();
   /** Two views of the same records. */
   ints = new Int32Array(256 * WORDS);
   floats = new Float32Array(this.ints.buffer);
@@ -65,7 +66,7 @@ export class MarkSet {
 
   apply({ reset, upsert, remove }: Delta): void {
     if (reset) {
-      this.rows.length = 0;
+      this.rows.clear();
       this.#slots.clear();
       this.#unplaced.clear();
       this.categories?.clear();
@@ -138,8 +139,8 @@ export class MarkSet {
     const known = slot < this.count;
     if (known) this.#weigh(slot, -1);
     // A colour of its own names the category, which saves a look at the old row.
-    if (!known || color !== floats[at + COLOR] || color === mostColors) this.#tally(this.rows[slot], row);
-    this.rows[slot] = row;
+    if (!known || color !== floats[at + COLOR] || color === mostColors) this.#tally(known ? slot : undefined, row);
+    this.rows.set(slot, row);
     for (let word = 0; word < SIZE; word++) ints[at + word] = this.#place[word] as number;
     floats[at + SIZE] = amountOf(row, this.size);
     floats[at + COLOR] = color;
@@ -153,11 +154,11 @@ export class MarkSet {
     const slot = this.#slots.get(id);
     if (slot === undefined) return;
     this.#slots.delete(id);
-    this.#tally(this.rows[slot], undefined);
+    this.#tally(slot, undefined);
     this.#weigh(slot, -1);
-    const last = this.rows.pop() as Row;
+    const last = this.rows.pop();
     if (slot === this.count) return;
-    this.rows[slot] = last;
+    this.rows.set(slot, last);
     this.#slots.set(this.#idOf(last), slot);
     this.ints.copyWithin(slot * WORDS, this.count * WORDS, (this.count + 1) * WORDS);
     this.#touch(slot);
@@ -168,15 +169,17 @@ export class MarkSet {
     return this.categories ? this.categories.colorOf(row[this.#color.name]) : amountOf(row, this.#color);
   }
 
-  #tally(before: Row | undefined, after: Row | undefined): void {
+  #tally(slot: number | undefined, after: Row | undefined): void {
     const name = this.#color?.name;
-    if (!this.categories || name === undefined || (before && after && before[name] === after[name])) return;
+    if (!this.categories || name === undefined) return;
+    const before = slot === undefined ? undefined : this.rows.at(slot);
+    if (before && after && before[name] === after[name]) return;
     if (before) this.categories.count(before[name], -1);
     if (after) this.categories.count(after[name], 1);
   }
 
   #rewrite(word: number, valueFor: (row: Row) => number): void {
-    for (let slot = 0; slot < this.count; slot++) this.floats[slot * WORDS + word] = valueFor(this.rows[slot] as Row);
+    for (let slot = 0; slot < this.count; slot++) this.floats[slot * WORDS + word] = valueFor(this.rows.at(slot));
     this.#dirty = { from: 0, to: this.count };
   }
 

@@ -84,7 +84,7 @@ export class Pointer extends Store<Hover | undefined> {
   }
 
   #show(slot: number | undefined): void {
-    const row = slot === undefined ? undefined : this.#marks.rows[slot];
+    const row = slot === undefined ? undefined : this.#marks.rows.at(slot);
     const shown = this.get();
     if (row !== shown?.row) this.#map.triggerRepaint();
     else if (!shown || (shown.x === this.#aim?.x && shown.y === this.#aim.y)) return;
