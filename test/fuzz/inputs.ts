@@ -61,4 +61,4 @@ export function rowsFor(random: Random, input: Input, count: number, spread: num
 }
 
 /** A row that shares no key and no window with any other. */
-export const loner: Row = { k: 1_000_000, g: 'ant', x: 1, ts: '2031-05-14T12:00:00.000Z', tags: [1] };
+export const loner: Row = { k: 1_000_000, g: 'ant', x: 1, ts: '2131-05-14T12:00:00.000Z', tags: [1] };

@@ -11,12 +11,13 @@ import type { Scenario, Step } from './scenario.ts';
 import { upstream, type View } from './views.ts';
 
 export class Fault extends Error {
-  constructor(
-    readonly kind: 'rows' | 'error' | 'subscriber' | 'maintenance',
-    readonly view: string | undefined,
-    message: string,
-  ) {
+  readonly kind: 'rows' | 'error' | 'subscriber' | 'maintenance';
+  readonly view: string | undefined;
+
+  constructor(kind: Fault['kind'], view: string | undefined, message: string) {
     super(message);
+    this.kind = kind;
+    this.view = view;
   }
 }
 
