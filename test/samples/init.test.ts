@@ -51,8 +51,7 @@ test.each(files)('init on %s', async (name, count, drawn, someTypes = {}) => {
 
 test.each(systems)('init on the GBFS system %s', async (system, described, reporting) => {
   const { url, feeds } = await serveSystem(system);
-  // Systems with stations all get the same tests.
-  const { read, rows, panels, freshet } = await initialised(url, { tests: described < 2 });
+  const { read, rows, panels, freshet } = await initialised(url);
   expect(read).toMatchObject({ rows: described + reporting, rejected: 0 });
   if (described === 0) return expect(await rows('totals')).toMatchObject([{ rows: reporting }]);
   const map = panels.find(({ type }) => type === 'map');
