@@ -16,3 +16,8 @@ export function whole(value: number): string {
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
 }
+
+/** The least of the values that at least this share of them do not exceed. */
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] as number;
+}

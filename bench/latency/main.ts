@@ -5,7 +5,7 @@ import { launchChromium } from '../../test/browser/chromium.ts';
 import { runProject } from '../../test/browser/server.ts';
 import { getJson } from '../connectors/server.ts';
 import { countOption } from '../options.ts';
-import { printTable, whole } from '../report.ts';
+import { percentile, printTable, whole } from '../report.ts';
 import { evaluate, openSession, type Send, until } from '../session.ts';
 import { type Painted, record } from './recorder.ts';
 import { shopWith } from './shop.ts';
@@ -31,12 +31,15 @@ const windowMs = 30_000;
 const rows: string[][] = [];
 
 function report(measure: string, target: string, times: Timed[]): void {
-  const percentile = (share: number, end: 'received' | 'painted'): string => {
-    const sorted = times.map(({ from, message }) => message[end] - from).sort((a, b) => a - b);
-    return whole(sorted[Math.ceil(share * sorted.length) - 1] as number);
-  };
-  const painted = [0.5, 0.95, 0.99, 1].map((share) => percentile(share, 'painted'));
-  rows.push([measure, whole(times.length), percentile(0.5, 'received'), ...painted, target]);
+  const at = (share: number, end: 'received' | 'painted'): string =>
+    whole(
+      percentile(
+        times.map(({ from, message }) => message[end] - from),
+        share,
+      ),
+    );
+  const painted = [0.5, 0.95, 0.99, 1].map((share) => at(share, 'painted'));
+  rows.push([measure, whole(times.length), at(0.5, 'received'), ...painted, target]);
 }
 
 /** Each probe, with the first message that shows it. */

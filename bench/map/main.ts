@@ -6,7 +6,7 @@ import { type Served, serveProject } from '../../test/browser/server.ts';
 import { xOf, yOf } from '../../web/src/maps/plane.ts';
 import { getJson } from '../connectors/server.ts';
 import { countOption } from '../options.ts';
-import { printTable, whole } from '../report.ts';
+import { percentile, printTable, whole } from '../report.ts';
 import { openSession } from '../session.ts';
 import { files, movesIn, type Vehicle, vehicleAt } from './fleet.ts';
 import { type Cost, Tab } from './tab.ts';
@@ -74,7 +74,10 @@ async function run(project: Served, tab: Tab): Promise<void> {
 
 function report(costs: Cost[], heaps: Heap[], seconds: number): void {
   const at = (share: number, cost: keyof Cost): number =>
-    costs.map((one) => one[cost]).sort((a, b) => a - b)[Math.ceil(share * costs.length) - 1] as number;
+    percentile(
+      costs.map((one) => one[cost]),
+      share,
+    );
   const spread = (cost: keyof Cost): string[] => [0.5, 0.9, 0.99, 1].map((share) => at(share, cost).toFixed(1));
   printTable(
     `${whole(points)} points, ${whole(moving)} moved by each of ${whole(costs.length)} updates in ${whole(seconds)} s`,

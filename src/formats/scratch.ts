@@ -4,6 +4,7 @@ import { mkdir, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBPreparedStatement } from '@duckdb/node-api';
 import type { Connection } from '../sql/database.ts';
+import { writeAt } from '../write-at.ts';
 
 const KEPT_STATEMENTS = 16;
 /** More than a batch has. DuckDB works over each row group that fills, and these tables are read only once. */
@@ -68,9 +69,7 @@ export class Scratch {
     const path = join(this.#directory, this.#name);
     const file = await open(path, constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
-      // `writeFile` would go back to the event loop for each half megabyte.
-      for (let at = 0; at < bytes.length;)
-        at += (await file.write(bytes, at, Math.min(bytes.length - at, 1 << 30))).bytesWritten;
+      await writeAt(file, bytes, 0);
       await file.truncate(bytes.length);
     } finally {
       await file.close();

@@ -1,5 +1,6 @@
 import { messageOf } from '../error.ts';
 import type { Connection } from '../sql/database.ts';
+import { Cursor } from './cursor.ts';
 import type { Mistakes } from './mistakes.ts';
 import type { Token } from './tokens.ts';
 import { callsIn } from './volatile.ts';
@@ -31,13 +32,10 @@ export async function checkPatterns(tokens: Token[], connection: Connection, mis
 }
 
 function argumentsAt(tokens: Token[], opening: number): Token[][] {
-  const found: Token[][] = [[]];
-  let depth = 0;
-  for (const token of tokens.slice(opening + 1)) {
-    if (/^[([{]$/.test(token.text)) depth += 1;
-    else if (/^[)\]}]$/.test(token.text) && --depth < 0) break;
-    if (depth === 0 && token.text === ',') found.push([]);
-    else found.at(-1)?.push(token);
+  try {
+    return new Cursor(tokens.slice(opening), '').list();
+  } catch {
+    // A parenthesis that is never closed is reported with its statement.
+    return [];
   }
-  return found;
 }

@@ -4,6 +4,7 @@
 import { constants, type FileHandle, open, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { writeAt } from '../write-at.ts';
 import { syncPath } from './durable.ts';
 
 export interface LogRecord<Header> {
@@ -59,8 +60,7 @@ export class LogSegment<Header> {
     const end = this.#bytes + data.length;
     const padded =
       end > this.#fileBytes && data.length < roomBytes / 8 ? Buffer.concat([data, Buffer.alloc(roomBytes)]) : data;
-    for (let at = 0; at < padded.length;)
-      at += (await handle.write(padded, at, padded.length - at, this.#bytes + at)).bytesWritten;
+    await writeAt(handle, padded, this.#bytes);
     this.#fileBytes = Math.max(this.#fileBytes, this.#bytes + padded.length);
     await handle.datasync();
     this.#bytes = end;

@@ -10,7 +10,11 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interv
 
 /** Starts the built command in a folder. */
 export function launch(cwd, args, env = {}, command = binary) {
-  const child = spawn(process.execPath, [command, ...args], { cwd, env: { ...process.env, ...env } });
+  return watched(spawn(process.execPath, [command, ...args], { cwd, env: { ...process.env, ...env } }));
+}
+
+/** Collects what a process prints. */
+export function watched(child) {
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) {
     child[name].setEncoding('utf8').on('data', (text) => {

@@ -1,9 +1,8 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { eventually, urlOf } from '../cli/binary.ts';
+import { eventually, urlOf, watched } from '../cli/binary.ts';
 import { folder } from '../cli/folder.ts';
 import { root } from './pages.ts';
 
@@ -76,18 +75,8 @@ export class Terminal {
   }
 
   #start(command) {
-    const child = spawn('bash', ['-o', 'pipefail', '-c', command], { cwd: this.cwd, env: this.#env });
-    const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr']) {
-      child[name].setEncoding('utf8').on('data', (text) => {
-        output[name] += text;
-      });
-    }
-    const ended = once(child, 'close').then(([status]) => ({ status, ...output }));
-    onTestFinished(async () => {
-      child.kill('SIGKILL');
-      await ended;
-    });
-    return { child, output, ended };
+    const running = watched(spawn('bash', ['-o', 'pipefail', '-c', command], { cwd: this.cwd, env: this.#env }));
+    onTestFinished(() => running.stop('SIGKILL'));
+    return running;
   }
 }
